@@ -51,6 +51,9 @@ add_library(tilebound STATIC ${library_sources})
 add_library(tilebound::tilebound ALIAS tilebound)
 compile_by_folder(tilebound)
 target_compile_features(tilebound PUBLIC cxx_std_20)
+# It can be linked into a shared object, such as a simulator's plug-in, and is no slower for that.
+set_target_properties(tilebound PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(tilebound PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_include_directories(tilebound PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                      PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(tilebound PRIVATE fmt::fmt Libconfig::Libconfig TBB::tbb Threads::Threads ${yaml_target}

@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "input/csv.hpp"
+#include "input/syntax/csv.hpp"
 
 namespace tilebound::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "input/csv.hpp"
+#include "input/syntax/csv.hpp"
 #include "manycore/collectives.hpp"
 #include "manycore/replay.hpp"
 #include "support/names.hpp"

@@ -31,7 +31,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/component_tables.inc CONTENT "@embedded_tables@" @ONLY)
 
 # So is the script that renders templates.
-set(script_file ${PROJECT_SOURCE_DIR}/src/input/render.py)
+set(script_file ${PROJECT_SOURCE_DIR}/src/input/syntax/render.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script_file})
 file(READ ${script_file} script_text)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/render_script.inc CONTENT "R\"script(@script_text@)script\"" @ONLY)

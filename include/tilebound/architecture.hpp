@@ -18,7 +18,7 @@ struct StoragePrices {
 };
 
 /// The on-chip network from a level to its children, in picojoules for one of the level's words.
-struct Network {
+struct Wires {
     double hop_pj = 0;      ///< Over the wire between two neighbours.
     double router_pj = 0;   ///< Through one router.
     double ingress_pj = 0;  ///< Into the network.
@@ -55,8 +55,8 @@ struct Level {
     std::optional<double> write_bandwidth{};
     std::optional<double> shared_bandwidth{};
     StoragePrices prices{};
-    double area_um2 = 0;               ///< Of one cluster.
-    std::optional<Network> network{};  ///< Free unless given.
+    double area_um2 = 0;           ///< Of one cluster.
+    std::optional<Wires> wires{};  ///< Free unless given.
     std::map<std::string, TensorRules> tensor_rules{};
     std::int64_t latency = 0;  ///< Cycles that filling and draining the network below add to a run.
     /// The level above, by name, with whose instances this one's are switched off. All instances under

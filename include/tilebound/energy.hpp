@@ -14,7 +14,7 @@ namespace tilebound {
 /// What the actions in action-count files cost.
 struct EnergyUse {
     std::vector<double> component_pj{};  ///< For each of the report's components, over all its instances.
-    double network_pj = 0;               ///< Of on-chip networks, which a model's counts give as one figure.
+    double wires_pj = 0;                 ///< Of on-chip networks, which a model's counts give as one figure.
     double total_pj = 0;
 };
 

@@ -86,7 +86,7 @@ struct LevelResult {
     double leak_pj = 0;
     double energy_pj = 0;  ///< The tensors', the leakage and the network's.
     double area_um2 = 0;
-    std::optional<double> network_pj{};  ///< Of the network below; nothing where it is priced as free.
+    std::optional<double> wires_pj{};  ///< Of the network below; nothing where it is priced as free.
     Accesses accesses{};
     std::string source{};                               ///< Of its prices; empty for prices set in code.
     std::map<std::string, TensorRules> tensor_rules{};  ///< The level's own, which a mapping file repeats.

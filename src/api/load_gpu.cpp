@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "input/accel_sim.hpp"
-#include "input/gpu.hpp"
+#include "input/gpu/accel_sim.hpp"
+#include "input/gpu/gpu.hpp"
 #include "tilebound/gpu_report.hpp"
 
 namespace tilebound {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "energy/program_estimator.hpp"
-#include "input/estimator_table.hpp"
+#include "input/hardware/estimator_table.hpp"
 
 namespace tilebound {
 

@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "input/ncu.hpp"
-#include "input/ncu_lines.hpp"
-#include "input/ncu_overlay.hpp"
+#include "input/gpu/ncu.hpp"
+#include "input/gpu/ncu_lines.hpp"
+#include "input/gpu/ncu_overlay.hpp"
 #include "support/names.hpp"
 
 namespace tilebound {

@@ -119,7 +119,7 @@ private:
         check_price("update_pj", level.prices.update_pj.value_or(0));
         check_price("leak_pj", level.prices.leak_pj);
         check_price("area_um2", level.area_um2);
-        const Network network = level.network.value_or(Network{});
+        const Wires network = level.wires.value_or(Wires{});
         check_price("hop_pj", network.hop_pj);
         check_price("router_pj", network.router_pj);
         check_price("ingress_pj", network.ingress_pj);

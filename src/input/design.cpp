@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "input/overrides.hpp"
-#include "input/sections.hpp"
+#include "input/hardware/overrides.hpp"
+#include "input/syntax/sections.hpp"
 #include "input/timeloop_run.hpp"
 #include "support/names.hpp"
 

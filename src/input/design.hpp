@@ -1,7 +1,7 @@
 // The sections that are the same for every problem: the architecture, its prices, and what to search for.
 #pragma once
 
-#include "input/schedule.hpp"
+#include "input/schedule/schedule.hpp"
 
 namespace tilebound::input {
 

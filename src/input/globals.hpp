@@ -1,7 +1,7 @@
 // The top-level keys by which Timeloop's front end steers the tools behind it.
 #pragma once
 
-#include "input/fields.hpp"
+#include "input/syntax/fields.hpp"
 
 namespace tilebound::input {
 

@@ -7,10 +7,10 @@
 #include <set>
 #include <sstream>
 
-#include "input/csv.hpp"
-#include "input/sections.hpp"
 #include "input/spec.hpp"
-#include "input/yaml.hpp"
+#include "input/syntax/csv.hpp"
+#include "input/syntax/sections.hpp"
+#include "input/syntax/yaml.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "input/fields.hpp"
-#include "input/yaml.hpp"
+#include "input/syntax/fields.hpp"
+#include "input/syntax/yaml.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {

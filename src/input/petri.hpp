@@ -1,7 +1,7 @@
 // Latency Petri Nets from YAML, and their tokens from tables.
 #pragma once
 
-#include "input/log.hpp"
+#include "input/syntax/log.hpp"
 #include "support/count.hpp"
 #include "tilebound/petri.hpp"
 

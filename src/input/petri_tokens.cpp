@@ -5,9 +5,9 @@
 #include <cctype>
 #include <cmath>
 
-#include "input/csv.hpp"
 #include "input/petri.hpp"
-#include "input/values.hpp"
+#include "input/syntax/csv.hpp"
+#include "input/syntax/values.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {

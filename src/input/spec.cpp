@@ -3,15 +3,15 @@
 #include <type_traits>
 #include <utility>
 
-#include "input/action_counts.hpp"
-#include "input/defines.hpp"
 #include "input/design.hpp"
-#include "input/documents.hpp"
 #include "input/globals.hpp"
-#include "input/gpu.hpp"
-#include "input/inventory.hpp"
-#include "input/problem.hpp"
-#include "input/sections.hpp"
+#include "input/gpu/gpu.hpp"
+#include "input/hardware/action_counts.hpp"
+#include "input/hardware/inventory.hpp"
+#include "input/problem/problem.hpp"
+#include "input/syntax/defines.hpp"
+#include "input/syntax/documents.hpp"
+#include "input/syntax/sections.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "input/node.hpp"
+#include "input/syntax/node.hpp"
 #include "tilebound/energy.hpp"
 #include "tilebound/spec.hpp"
 

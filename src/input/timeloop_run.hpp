@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "input/fields.hpp"
+#include "input/syntax/fields.hpp"
 #include "tilebound/spec.hpp"
 
 namespace tilebound::input {

@@ -5,13 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "arch/chip.hpp"
 #include "support/count.hpp"
 #include "tilebound/chip.hpp"
 #include "tilebound/error.hpp"
 
 namespace tilebound::manycore {
-
-inline constexpr Count max_routers = 1 << 14;
 
 /// A core or a port. The cores come first.
 using Endpoint = std::size_t;
@@ -37,11 +36,6 @@ struct Route {
     std::vector<std::size_t> resources{};  ///< The sender's interface, the links in order, and the receiver's.
     Count latency = 0;
 };
-
-/// Each fault is one sentence.
-[[nodiscard]] std::vector<std::string> faults(const Chip& chip);
-
-[[nodiscard]] Count cores_of_one(const Chip& chip);
 
 class Noc {
 public:

@@ -55,11 +55,11 @@ void count_memory(const Machine& machine, const Runs& runs, const Result& part, 
     LevelResult& memory = all.levels.front();
     const double before = memory.energy_pj;
     memory.tensors.clear();
-    memory.network_pj =
-        memory.network_pj.value_or(0) + energy_of(machine, loading.load) * loadings +
+    memory.wires_pj =
+        memory.wires_pj.value_or(0) + energy_of(machine, loading.load) * loadings +
         (traffic.stream.energy_pj + energy_of(machine, traffic.exchange) + energy_of(machine, way.reduction.load)) *
             pieces;
-    memory.energy_pj = memory.leak_pj + *memory.network_pj;
+    memory.energy_pj = memory.leak_pj + *memory.wires_pj;
     for (std::size_t t = 0; t < way.homes.size(); ++t) {
         const std::string& name = way.whole.tensors[t].name;
         if (way.homes[t] == Home::memory) {
@@ -231,7 +231,7 @@ NetworkResult outcome(const Machine& machine, Schedule schedule, const Segments&
         const Choice& choice = *runs.placed->choice;
         const Result& result = network.layers.emplace_back(layer_result(machine, runs, std::ssize(cores))).result;
         chip.placements.push_back(placement(machine, runs, result));
-        chip.noc_pj += *result.levels.front().network_pj;
+        chip.noc_pj += *result.levels.front().wires_pj;
         load.add(load_of(choice), static_cast<double>(runs.pieces));
         load.add(loading_of(machine, runs.layer, *choice.way).load, static_cast<double>(runs.loadings));
         network.computes = saturating_sum(network.computes, result.computes);

@@ -1,12 +1,10 @@
 #include "mapper/annealer.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/partitioner.h>
-
 #include <cmath>
 
 #include "mapper/neighbours.hpp"
 #include "sparse/pricer.hpp"
+#include "support/parallel.hpp"
 
 namespace tilebound {
 namespace {
@@ -89,7 +87,7 @@ Candidate anneal(const Task& task, Candidate start, const Annealing& annealing) 
             const std::uint64_t seed = hashed(hashed(annealing.seed, round), chain);
             ends[chain] = run_chain(task, refines(chain) ? best : start, seed, moves, refines(chain) ? warm : hot);
         };
-        tbb::parallel_for(0, annealing.chains, run, tbb::simple_partitioner());
+        parallel_for(annealing.chains, run);
         task.budget.charge(moves * annealing.chains);
         for (int chain = 0; chain < annealing.chains; ++chain) {
             const Score score = task.ranking.score(ends[chain].figures);

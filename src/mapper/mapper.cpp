@@ -1,7 +1,5 @@
 #include "mapper/mapper.hpp"
 
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,6 +10,7 @@
 #include "mapper/neighbours.hpp"
 #include "mapper/sparse_search.hpp"
 #include "sparse/pricer.hpp"
+#include "support/parallel.hpp"
 
 namespace tilebound {
 namespace {
@@ -47,7 +46,7 @@ Mapper::Mapper(const Design& design, const Constraints& constraints, const Ranki
 Annealing Mapper::until_converged() const {
     // More threads run more chains, unless the result must not depend on them.
     const int chains = Annealing().chains;
-    return {options_.seed, options_.work_limit ? chains : std::max(chains, tbb::this_task_arena::max_concurrency())};
+    return {options_.seed, options_.work_limit ? chains : std::max(chains, thread_count())};
 }
 
 Annealing Mapper::briefly(Count moves) const { return {.seed = options_.seed, .rounds = 1, .first_moves = moves}; }

@@ -1,12 +1,11 @@
 #include "mapper/run.hpp"
 
 #include <fmt/core.h>
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 
 #include "mapping/checker.hpp"
+#include "support/parallel.hpp"
 
 namespace tilebound {
 namespace {
@@ -28,10 +27,7 @@ void validate(const SearchOptions& options) {
 
 void run_search(const SearchOptions& options, const std::function<void()>& work) {
     validate(options);
-    // oneTBB prints a warning when it is asked for more threads than it may start.
-    const auto most = static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
-    tbb::task_arena arena(options.threads > 0 ? std::min(options.threads, most) : tbb::task_arena::automatic);
-    arena.execute(work);
+    with_threads(options.threads, work);
 }
 
 std::vector<Objective> objectives_of(const Spec& spec, const SearchOptions& options) {

@@ -136,7 +136,7 @@ std::string leakage(const Subject& subject, int level, Count cycles, double pric
 }
 
 /// Rule 10: each kind of word in the network below a level, times its price.
-std::string network_energy(const Subject& subject, int level) {
+std::string wire_energy(const Subject& subject, int level) {
     if (!subject.design.networks.has(level)) return "";
     std::string text = fmt::format(
         "    The network below, where a child is {} hops away on average. The terms are words x price, for words "
@@ -144,7 +144,7 @@ std::string network_energy(const Subject& subject, int level) {
         figure(mean_hops(subject.design.fan_out[level])));
     for (int t = 0; t < subject.design.tensors; ++t) {
         const Crossing words = crossing(subject.design, subject.tiling, subject.analysis, level, t);
-        const Crossing prices = network_prices(subject.design, level, t);
+        const Crossing prices = wire_prices(subject.design, level, t);
         std::vector<std::string> terms;
         for (const auto kind : {&Crossing::entering, &Crossing::copies, &Crossing::old_sums, &Crossing::forwarded}) {
             terms.push_back(fmt::format("{} x {}", figure(words.*kind), figure(prices.*kind)));
@@ -176,7 +176,7 @@ std::string level_energy(const Subject& subject, int level, const Result& result
         ++kept;
     }
     return text + leakage(subject, level, result.cycles, given.prices.leak_pj, priced.leak_pj) +
-           network_energy(subject, level);
+           wire_energy(subject, level);
 }
 
 std::string energy(const Subject& subject, const Result& result) {

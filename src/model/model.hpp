@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "model/even.hpp"
-#include "model/network.hpp"
 #include "model/tariff.hpp"
 #include "model/uneven.hpp"
+#include "model/wires.hpp"
 #include "tilebound/result.hpp"
 
 namespace tilebound {
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] const Analysis& analysis() const { return analysis_; }
     /// The words read, filled and updated at the levels above this one.
     [[nodiscard]] double accesses_above(int level) const;
-    [[nodiscard]] double network_energy(int level) const;
+    [[nodiscard]] double wire_energy(int level) const;
     [[nodiscard]] const Tariff& tariff(int level) const { return tariffs_[level]; }
 
 private:

@@ -18,8 +18,8 @@ LevelResult Model::level_result(int level, Count cycles) const {
     LevelResult result = as_built(given);
     result.instances = analysis_.instances[level];
     result.leak_pj = design_.leak_pj(level, analysis_.instances) * static_cast<double>(cycles);
-    if (given.network) result.network_pj = network_energy(level);
-    result.energy_pj = result.leak_pj + result.network_pj.value_or(0);
+    if (given.wires) result.wires_pj = wire_energy(level);
+    result.energy_pj = result.leak_pj + result.wires_pj.value_or(0);
 
     if (given.capacity && !kept.empty()) {
         result.occupancy = ratio(design_.footprint(level, kept, tiling_.extents(level)), design_.room[level].capacity);

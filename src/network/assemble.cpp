@@ -89,7 +89,7 @@ Result repeated(Result result, Count runs) {
     for (LevelResult& level : result.levels) {
         Accesses& accesses = level.accesses;
         scale({&level.cycles}, {&level.energy_pj, &level.leak_pj, &accesses.reads, &accesses.fills, &accesses.updates});
-        if (level.network_pj) *level.network_pj *= times;
+        if (level.wires_pj) *level.wires_pj *= times;
         for (TensorResult& tensor : level.tensors) {
             scale({&tensor.reads, &tensor.fills, &tensor.updates, &tensor.reuse.forwarded}, {&tensor.energy_pj});
             if (!tensor.sparse) continue;

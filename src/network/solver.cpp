@@ -1,8 +1,5 @@
 #include "network/solver.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <mutex>
 
 #include "energy/pricing.hpp"
@@ -13,6 +10,7 @@
 #include "mapper/sparse_search.hpp"
 #include "network/stream.hpp"
 #include "sparse/pricer.hpp"
+#include "support/parallel.hpp"
 
 namespace tilebound::network {
 
@@ -115,14 +113,12 @@ std::vector<const Solution*> Solver::solve(const std::vector<Job>& jobs) {
         std::unique_lock lock(mutex);
         Spec spec = design_(job.problem);
         lock.unlock();
-        // A thread that waits within one search must not start another, or the first one's clock would run on.
-        tbb::this_task_arena::isolate(
-            [&] { *slots[fresh[i]] = std::make_unique<Solution>(job, std::move(spec), options); });
+        *slots[fresh[i]] = std::make_unique<Solution>(job, std::move(spec), options);
         lock.lock();
         ++done_;
         if (options_.progress) options_.progress(done_, std::ssize(solutions_));
     };
-    tbb::parallel_for(std::size_t{0}, fresh.size(), solve_one, tbb::simple_partitioner());
+    parallel_for(fresh.size(), solve_one);
     std::vector<const Solution*> solutions;
     solutions.reserve(slots.size());
     for (const auto* slot : slots) solutions.push_back(slot->get());

@@ -66,9 +66,9 @@ std::string art_yaml(const std::vector<ComponentPrices>& components) {
 std::string action_counts_yaml(const Result& result) {
     std::string text = "# Accesses to whole blocks, and cycles of leakage, summed over instances.\n";
     text += "action_counts:\n  version: 0.4\n";
-    double network_pj = 0;
-    for (const LevelResult& level : result.levels) network_pj += level.network_pj.value_or(0);
-    if (network_pj > 0) text += fmt::format("  network_pj: {}\n", exactly(network_pj));
+    double wires_pj = 0;
+    for (const LevelResult& level : result.levels) wires_pj += level.wires_pj.value_or(0);
+    if (wires_pj > 0) text += fmt::format("  wires_pj: {}\n", exactly(wires_pj));
     text += "  local:\n";
     for (const ActionCounts& counts : result.action_counts) {
         text += fmt::format("    - name: {}\n      action_counts:\n", quoted(counts.component));

@@ -48,7 +48,7 @@ std::string totals(const EnergyReport& report) {
             i < use.component_pj.size() ? use.component_pj[i] : 0);
         total_area += all;
     }
-    if (use.network_pj > 0) add({"On-chip networks", "", ""}, use.network_pj);
+    if (use.wires_pj > 0) add({"On-chip networks", "", ""}, use.wires_pj);
     add({"Total", "", rounded(total_area)}, use.total_pj);
     return table.text();
 }

@@ -42,8 +42,8 @@ std::string layers_csv(const std::vector<LayerResult>& layers) {
 }
 
 std::string levels_csv(const std::vector<LayerResult>& layers) {
-    Csv csv({"index", "layer", "level", "built", "instances", "cycles", "energy_pj", "leak_pj", "area_um2",
-             "network_pj", "word_bits", "capacity", "bandwidth", "occupancy"});
+    Csv csv({"index", "layer", "level", "built", "instances", "cycles", "energy_pj", "leak_pj", "area_um2", "wires_pj",
+             "word_bits", "capacity", "bandwidth", "occupancy"});
     for (std::size_t i = 0; i < layers.size(); ++i) {
         const auto add = [&](const auto& part, std::vector<Cell> own) {
             own.insert(own.begin(), {i, layers[i].name, part.name, part.built, part.instances, part.cycles,
@@ -51,7 +51,7 @@ std::string levels_csv(const std::vector<LayerResult>& layers) {
             csv.row(own);
         };
         for (const LevelResult& level : layers[i].result.levels)
-            add(level, {level.network_pj, level.word_bits, level.capacity, level.bandwidth, level.occupancy});
+            add(level, {level.wires_pj, level.word_bits, level.capacity, level.bandwidth, level.occupancy});
         add(layers[i].result.compute, std::vector<Cell>(5));
     }
     return csv.text();

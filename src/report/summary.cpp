@@ -77,7 +77,7 @@ std::string free_networks(const Result& result) {
     std::vector<std::string> names;
     for (std::size_t i = 0; i < result.levels.size(); ++i) {
         const Count below = i + 1 < result.levels.size() ? result.levels[i + 1].instances : result.compute.instances;
-        if (!result.levels[i].network_pj && below > result.levels[i].instances)
+        if (!result.levels[i].wires_pj && below > result.levels[i].instances)
             names.push_back(printable(result.levels[i].name));
     }
     if (names.empty()) return "";
@@ -97,9 +97,9 @@ std::string breakdown(const Result& result) {
         leak_pj += part.leak_pj;
     };
     for (LevelResult level : result.levels) {
-        level.energy_pj -= level.network_pj.value_or(0);
+        level.energy_pj -= level.wires_pj.value_or(0);
         add(level);
-        if (level.network_pj) add(LevelResult{.name = level.name + "'s network", .energy_pj = *level.network_pj});
+        if (level.wires_pj) add(LevelResult{.name = level.name + "'s network", .energy_pj = *level.wires_pj});
     }
     add(result.compute);
     table.row({"Total", rounded(result.area_um2), energy(leak_pj), energy(result.energy_pj)});

@@ -123,7 +123,7 @@ double hops_to_a_child(FanOut mesh) {
 /// Rule 10, for the network below one level.
 double price_network(const Architecture& architecture, const std::vector<std::vector<Kept>>& kept, std::size_t level) {
     const Level& owner = architecture.levels[level];
-    const Network network = owner.network.value_or(Network{});
+    const Wires network = owner.wires.value_or(Wires{});
     const double distance = hops_to_a_child(fan_outs(architecture)[level]);
     double energy = 0;
     for (std::size_t keeper = 0; keeper <= level; ++keeper) {
@@ -199,8 +199,8 @@ Result bill(const Execution& run, const Totals& totals, std::optional<Count> cyc
     const auto kept = by_level(run, totals.links);
     for (std::size_t i = 0; i < kept.size(); ++i) {
         result.levels.push_back(price_level(architecture.levels[i], kept[i], run.nest.levels[i].instances.size()));
-        if (!architecture.levels[i].network) continue;
-        result.levels[i].energy_pj += result.levels[i].network_pj.emplace(price_network(architecture, kept, i));
+        if (!architecture.levels[i].wires) continue;
+        result.levels[i].energy_pj += result.levels[i].wires_pj.emplace(price_network(architecture, kept, i));
     }
     result.compute = price_compute(architecture.compute, run.nest, totals.steps, result.computes);
     find_bottleneck(result);

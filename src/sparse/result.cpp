@@ -41,7 +41,7 @@ void Pass::revise(const Nest& nest, Result& result) {
         own.cycles = 0;
         own.accesses = {};
         own.leak_pj *= longer;
-        own.energy_pj = own.leak_pj + own.network_pj.value_or(0);
+        own.energy_pj = own.leak_pj + own.wires_pj.value_or(0);
         PerTensor<Moved> sums;
         for (const Cohort& cohort : analysis) {
             if (cohort.level != level) continue;

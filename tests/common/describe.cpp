@@ -45,9 +45,9 @@ std::string describe(const Level& level) {
            fmt::format(" read_pj={} write_pj={} leak_pj={}", level.prices.read_pj, level.prices.write_pj,
                        level.prices.leak_pj) +
            exceptions(level) +
-           (level.network ? fmt::format(" network={},{},{},{}", level.network->hop_pj, level.network->router_pj,
-                                        level.network->ingress_pj, level.network->add_pj)
-                          : "") +
+           (level.wires ? fmt::format(" network={},{},{},{}", level.wires->hop_pj, level.wires->router_pj,
+                                      level.wires->ingress_pj, level.wires->add_pj)
+                        : "") +
            if_given("update_pj", level.prices.update_pj) + "\n";
 }
 

@@ -36,7 +36,7 @@ public:
             }
         }
         same(expected.name, "occupancy", got.occupancy, expected.occupancy);
-        same(expected.name, "network", got.network_pj.value_or(-1), expected.network_pj.value_or(-1));
+        same(expected.name, "network", got.wires_pj.value_or(-1), expected.wires_pj.value_or(-1));
         part(got, expected);
     }
 

@@ -59,7 +59,7 @@ public:
         compute.area_um2 = price();
         const bool wired = random_.percent(35);
         for (Level& level : spec_.architecture.levels) {
-            if (wired && random_.percent(70)) level.network = {price() / 4, price() / 8, price() / 8, price() / 2};
+            if (wired && random_.percent(70)) level.wires = {price() / 4, price() / 8, price() / 8, price() / 2};
         }
         if (random_.percent(limits_.exceptions_percent)) draw_exceptions();
         spec_.mapping = mapping_;
@@ -291,7 +291,7 @@ private:
             }
             if (random_.percent(20)) levels[i].latency = random_.between(1, 20);
             if (random_.percent(40)) levels[i].power_gated_at = levels[random_.below(i + 1)].name;
-            if (levels[i].network) levels[i].network->copy_pj = price() / 8;
+            if (levels[i].wires) levels[i].wires->copy_pj = price() / 8;
         }
         if (random_.percent(40)) spec_.architecture.compute.power_gated_at = random_.one_of(levels).name;
     }

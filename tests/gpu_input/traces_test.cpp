@@ -1,9 +1,9 @@
 #include <array>
 #include <sstream>
 
-#include "input/accel_sim.hpp"
-#include "input/accel_sim_opcodes.hpp"
 #include "input/files.hpp"
+#include "input/gpu/accel_sim.hpp"
+#include "input/gpu/accel_sim_opcodes.hpp"
 
 using namespace tilebound;
 using namespace tilebound::test;

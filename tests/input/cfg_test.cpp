@@ -1,7 +1,7 @@
-#include "input/cfg.hpp"
+#include "input/syntax/cfg.hpp"
 
 #include "input/files.hpp"
-#include "input/yaml.hpp"
+#include "input/syntax/yaml.hpp"
 
 namespace tilebound::test {
 namespace {

@@ -163,8 +163,8 @@ TEST_CASE("a level reads its latencies and bandwidth scales") {
 
 TEST_CASE("a level's network serves the fan-out that follows it") {
     const Spec spec = clean(with("width: 64", "width: 64, network: bus, energy_per_hop: 2") + tables);
-    CHECK_FALSE(level_of(spec, "DRAM").network);
-    CHECK(level_of(spec, "inter_PE_spatial").network.value_or(Network{}).hop_pj == 2);
+    CHECK_FALSE(level_of(spec, "DRAM").wires);
+    CHECK(level_of(spec, "inter_PE_spatial").wires.value_or(Wires{}).hop_pj == 2);
 }
 
 TEST_CASE("network components are lowered onto the level that names them") {
@@ -175,8 +175,8 @@ TEST_CASE("network components are lowered onto the level that names them") {
                               tables;
     const Level legacy = level_of(
         clean(edited(named, "NETWORK", "class: XY_NoC, attributes: {energy_per_hop: 3, fill_latency: 5}")), "DRAM");
-    CHECK(legacy.network.value_or(Network{}).hop_pj == 3);
-    CHECK(legacy.network.value_or(Network{}).add_pj == 0.25);
+    CHECK(legacy.wires.value_or(Wires{}).hop_pj == 3);
+    CHECK(legacy.wires.value_or(Wires{}).add_pj == 0.25);
     CHECK(legacy.latency == 7);
 
     const std::string simple =
@@ -184,7 +184,7 @@ TEST_CASE("network components are lowered onto the level that names them") {
                "class: SimpleMulticast, attributes: {action_name: send, multicast_factor_argument: n, area: 0}");
     const std::string row = R"(tables:
     - {name: down, actions: [{name: send, arguments: {n: 1}, energy: 5}, {name: send, arguments: {n: 3}, energy: 9}]})";
-    const Network multicast = level_of(clean(edited(simple, "tables:", row)), "DRAM").network.value_or(Network{});
+    const Wires multicast = level_of(clean(edited(simple, "tables:", row)), "DRAM").wires.value_or(Wires{});
     CHECK(multicast.ingress_pj == 5);
     CHECK(multicast.copy_pj == 2);
     CHECK_THAT(refusal(edited(simple, "network_read: down", "network_read: dwon")), mentions("did you mean 'down'"));

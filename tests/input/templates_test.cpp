@@ -1,5 +1,5 @@
 #include "input/files.hpp"
-#include "input/jinja.hpp"
+#include "input/syntax/jinja.hpp"
 
 namespace tilebound::test {
 namespace {

@@ -80,7 +80,7 @@ private:
 
     void look_at(const Level& level, const LevelResult& walked) {
         note("leakage", walked.leak_pj > 0);
-        note("network", walked.network_pj > 0);
+        note("network", walked.wires_pj > 0);
         note("latency", level.latency > 0);
         note("a shared power gate", level.power_gated_at && walked.leak_pj > 0);
         for (const TensorResult& tensor : walked.tensors) {

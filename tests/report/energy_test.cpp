@@ -45,7 +45,7 @@ TEST_CASE("an energy report gives each action's highest energy, and a total only
     CHECK_THAT(to_text(report),
                mentions("source: my?notes") && mentions("at most; from 1e-07 pJ") && !mentions("Share"));
 
-    report.use = {.component_pj = {3000}, .network_pj = 1000, .total_pj = 4000};
+    report.use = {.component_pj = {3000}, .wires_pj = 1000, .total_pj = 4000};
     json = nlohmann::json::parse(to_json(report));
     CHECK(json["components"][0]["energy_pj"] == 3000);
     CHECK(json["total_pj"] == 4000);
@@ -55,9 +55,9 @@ TEST_CASE("an energy report gives each action's highest energy, and a total only
 TEST_CASE("action counts hold a network's energy, and a price changed in code has no source") {
     const std::string example = TILEBOUND_SOURCE_DIR "/examples/conv1d/";
     Spec spec = load({example + "arch.yaml", example + "prob.yaml", example + "map.yaml"});
-    spec.architecture.levels[0].network = Network{.hop_pj = 0.3};
+    spec.architecture.levels[0].wires = Wires{.hop_pj = 0.3};
     const Result result = evaluate(spec, spec.mapping.value());
-    REQUIRE(result.levels[0].network_pj > 0);
+    REQUIRE(result.levels[0].wires_pj > 0);
     const Folder folder;
     save(result, folder.path());
     const EnergyReport report = estimate_energy({example + "arch.yaml", folder.path() / "result.action_counts.yaml"});

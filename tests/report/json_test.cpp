@@ -12,7 +12,7 @@ TEST_CASE("the JSON holds each figure under its documented key") {
     CHECK(json["levels"][0]["name"] == "DRAM");
     CHECK(json["levels"][1] == Json::parse(R"({
         "name": "RF", "instances": 14, "cycles": 0, "occupancy": 0.75, "leak_pj": 10, "energy_pj": 600,
-        "area_um2": 2000, "network_pj": null, "source": "", "built": 16, "word_bits": 8, "capacity": 4,
+        "area_um2": 2000, "wires_pj": null, "source": "", "built": 16, "word_bits": 8, "capacity": 4,
         "bandwidth": 2.5,
         "tensors": {"W": {"tile": 3, "instances": 14, "reads": 240, "fills": 120, "updates": 0, "energy_pj": 590,
                           "reuse": {"temporal": 2.5, "multicast": 1, "forwarded": 6}, "word_bits": 8}}})"));

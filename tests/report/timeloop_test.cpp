@@ -57,7 +57,7 @@ TEST_CASE("stats.txt numbers the levels from the compute units and gives traffic
 TEST_CASE("the shares of energy in stats.txt keep a network apart from its level") {
     Result result = sample_result();
     result.computes = 200;
-    result.levels[0].network_pj = 1000;
+    result.levels[0].wires_pj = 1000;
     CHECK(saved("stats.txt", result)
               .ends_with("Computes = 200\nfJ/Compute\n"
                          "    MAC          = 2000.00\n"

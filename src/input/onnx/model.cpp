@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "input/log.hpp"
+#include "input/syntax/log.hpp"
 #include "support/limits.hpp"
 
 namespace tilebound::input::nn {

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "input/log.hpp"
+#include "input/syntax/log.hpp"
 #include "tilebound/workload.hpp"
 
 namespace tilebound::input {

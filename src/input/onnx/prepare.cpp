@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "input/log.hpp"
 #include "input/onnx/product.hpp"
+#include "input/syntax/log.hpp"
 #include "support/limits.hpp"
 
 namespace tilebound::input::nn {

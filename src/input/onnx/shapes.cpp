@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "input/log.hpp"
 #include "input/onnx/fold.hpp"
 #include "input/onnx/prepare.hpp"
 #include "input/onnx/rules.hpp"
+#include "input/syntax/log.hpp"
 #include "support/limits.hpp"
 
 namespace tilebound::input::nn {

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <utility>
 
-#include "input/defines.hpp"
-#include "input/formulas.hpp"
-#include "input/problem.hpp"
+#include "input/problem/problem.hpp"
+#include "input/syntax/defines.hpp"
+#include "input/syntax/formulas.hpp"
 #include "input/workload/roles.hpp"
 #include "problem/shape.hpp"
 #include "support/names.hpp"

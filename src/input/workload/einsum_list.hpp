@@ -5,8 +5,8 @@
 #include <string>
 
 #include "expr/formula.hpp"
-#include "input/fields.hpp"
-#include "input/jinja.hpp"
+#include "input/syntax/fields.hpp"
+#include "input/syntax/jinja.hpp"
 #include "tilebound/workload.hpp"
 
 namespace tilebound::input {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "input/formulas.hpp"
-#include "input/problem.hpp"
-#include "input/sections.hpp"
+#include "input/problem/problem.hpp"
+#include "input/syntax/formulas.hpp"
+#include "input/syntax/sections.hpp"
 #include "input/workload/roles.hpp"
 
 namespace tilebound::input {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "expr/formula.hpp"
-#include "input/fields.hpp"
+#include "input/syntax/fields.hpp"
 #include "input/workload/model_files.hpp"
 #include "tilebound/workload.hpp"
 

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <utility>
 
-#include "input/documents.hpp"
-#include "input/sections.hpp"
+#include "input/syntax/documents.hpp"
+#include "input/syntax/sections.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "input/log.hpp"
-#include "input/node.hpp"
+#include "input/syntax/log.hpp"
+#include "input/syntax/node.hpp"
 #include "tilebound/spec.hpp"
 
 namespace tilebound::input {

@@ -6,11 +6,11 @@
 #include <memory>
 #include <utility>
 
-#include "input/chip.hpp"
-#include "input/defines.hpp"
 #include "input/globals.hpp"
+#include "input/hardware/chip.hpp"
 #include "input/onnx/onnx.hpp"
-#include "input/sections.hpp"
+#include "input/syntax/defines.hpp"
+#include "input/syntax/sections.hpp"
 #include "input/workload/einsum_list.hpp"
 #include "input/workload/layer_files.hpp"
 #include "input/workload/model_files.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "input/fields.hpp"
+#include "input/syntax/fields.hpp"
 #include "tilebound/network.hpp"
 
 namespace tilebound::input {

@@ -2,14 +2,11 @@
 // its own copy of the goal, and the copies are merged in order: no thread ever sees another's timing.
 #include "mapper/exact/exact.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-#include <tbb/partitioner.h>
-
 #include <algorithm>
 
 #include "mapper/compulsory.hpp"
 #include "mapper/exact/prover.hpp"
+#include "support/parallel.hpp"
 
 namespace tilebound::exact {
 namespace {
@@ -30,7 +27,7 @@ public:
           compulsory_(compulsory_figures(task)),
           listing_(task.budget),
           layouts_(task.mapspace, listing_),
-          provers_([this] { return std::make_unique<Prover>(task_, layouts_, pruning_); }) {}
+          provers_(thread_count()) {}
 
     double run() {
         Count listed = 0;
@@ -67,6 +64,12 @@ private:
         bool finished = false;
     };
 
+    Prover& prover() {
+        std::unique_ptr<Prover>& own = provers_[thread_index()];
+        if (!own) own = std::make_unique<Prover>(task_, layouts_, pruning_);
+        return *own;
+    }
+
     bool wanted(const Figures& floor) { return !pruning_.floors || goal_.wants(floor); }
     [[nodiscard]] double value(const Entry& entry) const { return task_.ranking.value(*entry.floor); }
     [[nodiscard]] std::span<const int> picks(const Entry& entry) const {
@@ -76,16 +79,14 @@ private:
     /// False if the budget ended first.
     bool sort_by_floor() {
         std::atomic<bool> expired = false;
-        tbb::parallel_for(
-            tbb::blocked_range<std::size_t>(0, entries_.size(), 256),
-            [&](const auto& range) {
-                if (task_.budget.expired()) expired = true;
-                if (expired) return;
-                Prover& prover = *provers_.local();
-                for (std::size_t i = range.begin(); i < range.end(); ++i)
-                    entries_[i].floor = prover.floor(picks(entries_[i]));
-            },
-            tbb::simple_partitioner());
+        constexpr std::size_t grain = 128;
+        parallel_for((entries_.size() + grain - 1) / grain, [&](std::size_t part) {
+            if (task_.budget.expired()) expired = true;
+            if (expired) return;
+            Prover& own = prover();
+            for (std::size_t i = part * grain; i < std::min(entries_.size(), (part + 1) * grain); ++i)
+                entries_[i].floor = own.floor(picks(entries_[i]));
+        });
         task_.budget.charge_proof(std::ssize(entries_));
         if (expired) return false;
         std::erase_if(entries_, [&](const Entry& entry) { return !entry.floor || !wanted(*entry.floor); });
@@ -126,9 +127,9 @@ private:
     Count run_batch(std::vector<Job>& jobs) {
         const auto run_job = [&](std::size_t i) {
             Job& job = jobs[i];
-            job.finished = provers_.local()->search(picks(*job.entry), *job.goal, job.effort);
+            job.finished = prover().search(picks(*job.entry), *job.goal, job.effort);
         };
-        tbb::parallel_for(std::size_t{0}, jobs.size(), run_job, tbb::simple_partitioner());
+        parallel_for(jobs.size(), run_job);
         Count work = 0;
         for (const Job& job : jobs) {
             goal_.merge(*job.goal);
@@ -148,7 +149,7 @@ private:
     Figures compulsory_;
     Effort listing_;
     Layouts layouts_;
-    tbb::enumerable_thread_specific<std::unique_ptr<Prover>> provers_;
+    std::vector<std::unique_ptr<Prover>> provers_;  ///< One for each thread.
     std::vector<Entry> entries_;
     std::vector<int> picks_;
     std::size_t batch_ = 4;

@@ -91,7 +91,7 @@ void Floors::set_links(const Layout& layout, const Meter& meter, int tensor, int
             groups *= fewest_groups(shape, layout.loops[parent], forwards);
         }
         networks +=
-            meter.network(parent, tensor).entering * groups * taken * static_cast<double>(layout.instances[parent]);
+            meter.wires(parent, tensor).entering * groups * taken * static_cast<double>(layout.instances[parent]);
         if (!may_[tensor].has(parent)) continue;
         const double served = std::max(touched_[tensor][parent], groups * taken);
         const Rates rates = meter.rates(parent, tensor);

@@ -98,7 +98,7 @@ Link::Link(const Stage& stage, int of_tensor, int from, int to, Tiles* child_til
     const Rates rates = stage.meter.rates(parent, tensor);
     Load old_sum;
     for (int level = parent; shape.output && level < child; ++level)
-        old_sum += Load::energy(stage.meter.network(level, tensor).old_sums * in_use(parent));
+        old_sum += Load::energy(stage.meter.wires(level, tensor).old_sums * in_use(parent));
 
     // From the parent down: the load so far of one word that each instance of the next level asks for.
     Load carried = served(rates) + old_sum;
@@ -108,7 +108,7 @@ Link::Link(const Stage& stage, int of_tensor, int from, int to, Tiles* child_til
             carried += passing.fill + served(passing);
         }
         const Count here = stage.meshes.sharings(level)[sharing[level]][tensor];
-        const Crossing& prices = stage.meter.network(level, tensor);
+        const Crossing& prices = stage.meter.wires(level, tensor);
         groups *= here;
         per_group = carried + Load::energy((prices.entering - prices.copies) * in_use(level));
         carried = per_group * here + Load::energy(prices.copies * in_use(level + 1));
@@ -122,7 +122,7 @@ Link::Link(const Stage& stage, int of_tensor, int from, int to, Tiles* child_til
                   exact::may_forward(shape, stage.layout, child - 1);
     if (!may_forward) return;
 
-    const Crossing& last = stage.meter.network(child - 1, tensor);
+    const Crossing& last = stage.meter.wires(child - 1, tensor);
     per_forwarded = child_rates.read * (in_use(child - 1) / in_use(child)) +
                     Load::energy((last.forwarded - last.copies) * in_use(child - 1));
     // Among the children that agree in the plain ranks, the last along the jump has no one to take from.

@@ -25,7 +25,7 @@ Meter::Meter(const Task& task)
                 }
                 return one;
             };
-            networks_.push_back(network_prices(design_, level, t));
+            wires_.push_back(wire_prices(design_, level, t));
             single_.push_back({load(1, 0, 0), load(0, 1, 0), load(0, 0, 1)});
         }
     }

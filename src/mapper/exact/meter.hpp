@@ -58,8 +58,8 @@ public:
 
     [[nodiscard]] Rates rates(int level, int tensor) const;
     /// The picojoules for one word in the network below one instance of a level.
-    [[nodiscard]] const Crossing& network(int level, int tensor) const {
-        return networks_[level * design_.tensors + tensor];
+    [[nodiscard]] const Crossing& wires(int level, int tensor) const {
+        return wires_[level * design_.tensors + tensor];
     }
 
     /// No mapping of the layout whose traffic has this load, or more, is better than these figures.
@@ -92,7 +92,7 @@ private:
     std::vector<Tariff> tariffs_;
     std::vector<Watched> watched_;
     std::vector<Rates> single_;  ///< For one instance, by level and tensor.
-    std::vector<Crossing> networks_;
+    std::vector<Crossing> wires_;
     std::vector<double> paying_;
     std::vector<double> in_use_;
     double compute_pj_;

@@ -45,7 +45,7 @@ struct LevelEntry {
     std::optional<LevelSparsity> sparsity{};  ///< Every level of a sparse run has it.
     std::vector<TensorEntry> tensors{};       ///< Every tensor, in the problem's order.
 
-    [[nodiscard]] double network_pj() const { return used->network_pj.value_or(0); }
+    [[nodiscard]] double wires_pj() const { return used->wires_pj.value_or(0); }
     /// Words read, filled and updated at all instances, gated and skipped ones included.
     [[nodiscard]] double accesses() const;
 };

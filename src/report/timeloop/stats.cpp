@@ -212,9 +212,9 @@ std::string networks_section(const Ledger& ledger) {
     std::string text = title("Networks");
     int number = 0;
     for (const LevelEntry& level : ledger.levels) {
-        if (level.network_pj() == 0) continue;
+        if (level.wires_pj() == 0) continue;
         text += fmt::format("Network {}\n---------\n{}\n", number++, printable(level.network));
-        text += part("STATS") + block(8, 40, {{"Energy (total)", pj(level.network_pj())}}) + "\n";
+        text += part("STATS") + block(8, 40, {{"Energy (total)", pj(level.wires_pj())}}) + "\n";
     }
     return text + "\n";
 }
@@ -273,8 +273,8 @@ std::string energy_shares(const Result& result, const Ledger& ledger, Count comp
     std::string parts = unless_free(result.compute.name, result.compute.energy_pj);
     std::string networks;
     for (const LevelEntry& level : ledger.levels) {
-        parts += unless_free(level.used->name, level.used->energy_pj - level.network_pj());
-        networks += unless_free(level.network, level.network_pj());
+        parts += unless_free(level.used->name, level.used->energy_pj - level.wires_pj());
+        networks += unless_free(level.network, level.wires_pj());
     }
     return parts + networks + share("Total", result.energy_pj);
 }

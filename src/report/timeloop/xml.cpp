@@ -91,7 +91,7 @@ std::string storage_of(const LevelEntry& level) {
 /// A result has one energy for a network, which goes under the first tensor, and no count of hops.
 std::string network_of(const LevelEntry& level) {
     const auto energy = [&](const TensorEntry& tensor) {
-        return &tensor == level.tensors.data() ? level.network_pj() / static_cast<double>(level.used->instances) : 0;
+        return &tensor == level.tensors.data() ? level.wires_pj() / static_cast<double>(level.used->instances) : 0;
     };
     const std::string stats =
         per_tensor("multicast_factor", level, [](const TensorEntry& t) { return std::llround(t.multicast); }) +

@@ -9,7 +9,7 @@ function energyByLevel(width) {
     const values = [
       ...tensorSeries.map(({name}) => sum(tensors, (tensor) => (roleOf(tensor) === name ? tensor.energy_pj : 0))),
       part.compute ? sum(all, (one) => one.energy_pj - one.leak_pj) : 0,
-      sum(all, (one) => one.network_pj ?? 0),
+      sum(all, (one) => one.wires_pj ?? 0),
       sum(all, (one) => one.leak_pj),
     ];
     return {label: part.name, values: values.map((pj) => pj * 1e-12), note: format.percent(sum(values) / total)};

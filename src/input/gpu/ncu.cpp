@@ -1,0 +1,285 @@
+#include "input/gpu/ncu.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <set>
+#include <unordered_map>
+
+#include "input/gpu/ncu_header.hpp"
+#include "input/gpu/ncu_lines.hpp"
+#include "input/gpu/ncu_values.hpp"
+#include "support/names.hpp"
+
+namespace tilebound::input {
+namespace ncu {
+namespace {
+
+using gpu::Counter;
+using gpu::Metric;
+
+/// Launches wait, up to about this much memory, for rows that are out of order and for a sign of the decimal mark.
+constexpr std::size_t waiting_bytes = std::size_t{32} << 20;
+constexpr std::size_t most_warnings = 12;
+constexpr std::size_t most_spellings = 100'000;
+constexpr double most_invocations = 1e12;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+/// A metric in one unit.
+struct Spelt {
+    std::optional<Metric> metric{};
+    bool unitless_time = false;
+};
+
+struct Waiting {
+    gpu::Profiled launch{};
+    std::vector<std::pair<std::size_t, char>> doubtful{};  ///< Readings like 1,234, and their marks.
+};
+
+class Reader {
+public:
+    Reader(const std::string& path, const std::function<void(const gpu::Profiled&)>& take)
+        : path_(path), lines_(path), take_(take) {}
+
+    std::vector<Diagnostic> read() {
+        while (const auto line = lines_.next()) read_line(*line);
+        hand_over();
+        if (any_launch_) return std::move(warnings_);
+        warnings_.push_back({Severity::error,
+                             {path_},
+                             header_ ? "the table has no rows, so no kernel was profiled"
+                                     : "no table of 'ncu --csv' is here: no line has the columns 'Kernel Name' or "
+                                       "'Metric Name'; --ncu-command shows how to make one"});
+        throw InputError(std::move(warnings_));
+    }
+
+private:
+    void warn(std::string message, Place place) {
+        if (warnings_.size() < most_warnings && said_.insert(message).second)
+            warnings_.push_back({Severity::warning, std::move(place), std::move(message)});
+    }
+
+    void read_line(std::string_view line) {
+        const std::string_view start = trimmed(line).substr(line.starts_with('"') ? 1 : 0);
+        if (start.starts_with("==")) return read_remark(start);
+        if (start.empty() || start.starts_with('#')) return;
+        if (header_) split(line, header_->delimiter, header_->width, cells_);
+        if (header_ && is_row(*header_)) return read_row(*header_);
+        if (auto header = header_in(line)) {
+            hand_over();
+            header_ = std::move(header);
+            columns_.clear();
+            decimal_mark_ = 0;
+        } else if (header_) {
+            read_other(*header_, line);
+        }
+    }
+
+    void read_remark(std::string_view line) {
+        if (!line.starts_with("==ERROR==") && line.find("No kernels were profiled") == std::string_view::npos) return;
+        const std::string_view words = trimmed(line.substr(std::min(line.find(' '), line.size())));
+        Place place = lines_.place(line);
+        place.text.clear();
+        std::string text = cell_text(words.substr(0, std::min(words.find_last_not_of(",;\"") + 1, std::size_t{400})));
+        std::replace_if(
+            text.begin(), text.end(), [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, '?');
+        warn("ncu reported: " + text, std::move(place));
+    }
+
+    [[nodiscard]] std::string_view cell(std::size_t column) const {
+        return column < cells_.size() ? cells_[column] : std::string_view();
+    }
+
+    [[nodiscard]] bool has_id(const Header& header) const {
+        return !cell(header.id).empty() && is_digit(cell(header.id).front());
+    }
+
+    /// Tells a row from a header, a row of units and the program's own output.
+    [[nodiscard]] bool is_row(const Header& header) const {
+        if (cells_.size() < header.width) return false;
+        if (header.id != no_column) return has_id(header);
+        if (cell(0) == "ID" || cell(0) == "Process ID") return false;
+        const std::string_view name = cell(header.wide() ? header.kernel : header.metric);
+        return !name.empty() && !(name.size() <= 14 && folded(name).ends_with("name"));
+    }
+
+    void read_other(const Header& header, std::string_view line) {
+        if (header.wide() && columns_.empty() && cells_.size() > header.kernel && cell(header.kernel).empty()) {
+            if (std::any_of(cells_.begin(), cells_.end(), [](auto one) { return !one.empty(); })) take_units(header);
+        } else if ((has_id(header) || (header.id == no_column && line.starts_with('"'))) && cells_.size() > 1) {
+            // A spreadsheet drops the empty cells that end a rule's row.
+            if (header.wide() || cells_.size() <= header.metric || metric_named(cell(header.metric), "") ||
+                line.starts_with('"'))
+                warn("this row is cut short, and is left out", lines_.place(line));
+        } else if (!header.wide() && cells_.size() == header.width && cell(header.id).empty() && latest_ != nullptr) {
+            // A pivoted table names a launch in its first row alone.
+            if (const Spelt& one = spelt(cell(header.metric), cell(header.unit)); one.metric)
+                add(*latest_, one, cell(header.value));
+        }
+    }
+
+    void take_units(const Header& header, bool in_this_row = true) {
+        for (const MetricColumn& column : header.metrics)
+            columns_.push_back(&spelt(column.name, in_this_row ? cell(column.index) : column.unit));
+    }
+
+    const Spelt& spelt(std::string_view name, std::string_view unit) {
+        scratch_.assign(name).append("\n").append(unit);
+        if (const auto known = spellings_.find(scratch_); known != spellings_.end()) return known->second;
+        Spelt one{metric_named(name, unit)};
+        if (!one.metric && spellings_.size() >= most_spellings) return useless_;
+        if (one.metric) {
+            const auto scale = unit_scale(unit);
+            one.unitless_time = unit.empty() && one.metric->counter == Counter::duration;
+            one.metric->scale *= one.unitless_time ? 1e-9 : scale.value_or(1);
+            if (!scale) {
+                warn(fmt::format("unknown unit '{}', so {} is left out", cell_text(unit), name), {path_});
+                one.metric.reset();
+            }
+        }
+        return spellings_.emplace(scratch_, std::move(one)).first->second;
+    }
+
+    void read_row(const Header& header) {
+        if (header.wide()) {
+            if (columns_.empty()) take_units(header, false);
+            Waiting& launch = begin_launch(header);
+            for (std::size_t i = 0; i < columns_.size(); ++i) add(launch, *columns_[i], cell(header.metrics[i].index));
+            return;
+        }
+        const Spelt& one = spelt(cell(header.metric), cell(header.unit));
+        scratch_.clear();
+        for (const std::size_t column : header.keys) scratch_.append(cell(column)).append("\n");
+        if (latest_ == nullptr || scratch_ != latest_key_) {
+            latest_key_ = scratch_;
+            const auto known = by_key_.find(latest_key_);
+            latest_ = known == by_key_.end() ? nullptr : known->second;
+        }
+        if (latest_ == nullptr || starts_again(header, *latest_, one)) {
+            latest_ = &begin_launch(header);
+            by_key_[latest_key_] = latest_;
+        }
+        add(*latest_, one, cell(header.value));
+    }
+
+    /// Without IDs, or where profiles were joined without their headers, a launch's first metric starts the next.
+    [[nodiscard]] bool starts_again(const Header& header, const Waiting& waiting, const Spelt& one) const {
+        const auto& readings = waiting.launch.readings;
+        if (!one.metric || readings.empty() || readings.front().metric != &*one.metric) return false;
+        if (header.id == no_column && header.invocations == no_column) return true;
+        const auto number = number_in(cell(header.value));
+        // Several sections may repeat one reading, with a little noise if it is a clock.
+        return number && one.metric->form == gpu::Form::total &&
+               number->value * one.metric->scale != readings.front().value;
+    }
+
+    Waiting& begin_launch(const Header& header) {
+        if (held_bytes_ > waiting_bytes) hand_over();
+        Waiting& waiting = waiting_.emplace_back();
+        gpu::Profiled& launch = waiting.launch;
+        launch.kernel = header.kernel == no_column ? "kernel" : cell_text(cell(header.kernel));
+        held_bytes_ += 2 * (sizeof(Waiting) + launch.kernel.size());
+        if (const std::string_view device = cell(header.device); !device.empty() && !is_digit(device.front()))
+            launch.device = cell_text(device);
+        if (const auto number = number_in(cell(header.capability)); number && number->value < 100)
+            launch.capability = static_cast<int>(std::lround(number->value * 10));
+        if (header.invocations == no_column) return waiting;
+        const auto number = number_in(cell(header.invocations));
+        const double count = number ? std::round(number->value * (number->doubtful_mark != 0 ? 1000 : 1)) : 0;
+        if (count < 1 || count > most_invocations)
+            throw InputError("'Invocations' must be a count from 1 up", lines_.place(cell(header.invocations)));
+        launch.launches = static_cast<Count>(count);
+        return waiting;
+    }
+
+    void add(Waiting& waiting, const Spelt& one, std::string_view text) {
+        if (!one.metric && decimal_mark_ != 0) return;
+        const auto number = number_in(text);
+        if (number && decimal_mark_ == 0) decimal_mark_ = number->decimal_mark;
+        if (!one.metric) return;
+        gpu::Profiled& launch = waiting.launch;
+        if (one.metric->counter == Counter::device_name) {
+            launch.device = cell_text(text);
+        } else if (number) {
+            if (one.unitless_time) warn("the duration has no unit, and is taken as nanoseconds", {path_});
+            if (number->doubtful_mark != 0)
+                waiting.doubtful.emplace_back(launch.readings.size(), number->doubtful_mark);
+            launch.readings.push_back({&*one.metric, number->value * one.metric->scale});
+            held_bytes_ += 2 * sizeof(gpu::Reading);
+        } else {
+            no_number(launch, *one.metric, text);
+        }
+    }
+
+    void no_number(gpu::Profiled& launch, const Metric& metric, std::string_view text) {
+        const std::string word = folded(text);
+        if (word.find("nan") != std::string::npos) {
+            const bool time = metric.counter == Counter::duration || metric.counter == Counter::sm_cycles;
+            launch.failed = launch.failed || (time && metric.form == gpu::Form::total);
+            warn("the profiler gave 'nan' for a metric, so it is not measured", lines_.place(text));
+        } else if (!word.empty() && word.find("n/a") == std::string::npos && word != "na" && word != "_") {
+            warn(fmt::format("'{}' is not a number from 0 up, and is left out", cell_text(text.substr(0, 40))),
+                 lines_.place(text));
+        }
+    }
+
+    /// Where no number proves the decimal mark, the delimiter hints at it.
+    bool groups_digits(char mark) {
+        if (decimal_mark_ != 0) return mark != decimal_mark_;
+        const bool semicolons = header_ && header_->delimiter == ';';
+        const bool groups = (mark == '.') == semicolons;
+        if (semicolons || mark == '.') {
+            warn(fmt::format("no number shows the decimal mark, so one like 1{}234 is taken as {}", mark,
+                             groups ? "1234" : "a little over 1"),
+                 {path_});
+        }
+        return groups;
+    }
+
+    void hand_over() {
+        for (Waiting& waiting : waiting_) {
+            for (const auto& [index, mark] : waiting.doubtful) {
+                gpu::Reading& reading = waiting.launch.readings[index];
+                const double scale = reading.metric->scale;
+                if (groups_digits(mark)) reading.value = std::round(reading.value / scale * 1000) * scale;
+            }
+            take_(waiting.launch);
+            any_launch_ = true;
+        }
+        waiting_.clear();
+        by_key_.clear();
+        latest_ = nullptr;
+        held_bytes_ = 0;
+    }
+
+    std::string path_;
+    Lines lines_;
+    const std::function<void(const gpu::Profiled&)>& take_;
+    std::optional<Header> header_;
+    std::vector<std::string_view> cells_;
+    std::unordered_map<std::string, Spelt> spellings_;
+    Spelt useless_;
+    std::vector<const Spelt*> columns_;  ///< For each of the header's `metrics`, once the units are known.
+    std::deque<Waiting> waiting_;
+    std::unordered_map<std::string, Waiting*> by_key_;
+    Waiting* latest_ = nullptr;
+    std::string latest_key_;
+    std::string scratch_;
+    std::size_t held_bytes_ = 0;
+    char decimal_mark_ = 0;
+    bool any_launch_ = false;
+    std::vector<Diagnostic> warnings_;
+    std::set<std::string> said_;
+};
+
+}  // namespace
+}  // namespace ncu
+
+std::vector<Diagnostic> read_ncu(const std::string& path, const std::function<void(const gpu::Profiled&)>& take) {
+    return ncu::Reader(path, take).read();
+}
+
+}  // namespace tilebound::input

@@ -1,0 +1,136 @@
+#include "input/hardware/architecture.hpp"
+
+#include <fmt/core.h>
+
+#include "arch/validate.hpp"
+#include "energy/inherited.hpp"
+#include "input/hardware/sparse_attributes.hpp"
+#include "input/hardware/wire_classes.hpp"
+#include "input/hardware/wires.hpp"
+#include "support/limits.hpp"
+#include "support/names.hpp"
+
+namespace tilebound::input {
+namespace {
+
+struct Hierarchy {
+    std::vector<const Component*> levels;
+    std::vector<const Component*> networks;
+    const Component* compute = nullptr;
+};
+
+void report_no_role(const Component& component, Log& log) {
+    if (const auto nearest = nearest_name(component.class_name, {"DRAM", "SRAM", "regfile", "storage", "intmac"})) {
+        log.error(component.at, fmt::format("unknown class '{}'; did you mean '{}'?", component.class_name, *nearest));
+    } else {
+        log.warn(component.at, fmt::format("{} is left out, since its class '{}' names neither storage (DRAM, SRAM, "
+                                           "regfile, smartbuffer, storage) nor compute (mac, compute)",
+                                           component.name, component.class_name));
+    }
+}
+
+Hierarchy sort_by_role(const std::vector<Component>& components, Log& log) {
+    Hierarchy hierarchy;
+    for (const Component& component : components) {
+        if (role_of(component) == Role::storage) {
+            hierarchy.levels.push_back(&component);
+        } else if (role_of(component) == Role::none && is_network(component)) {
+            hierarchy.networks.push_back(&component);
+        } else if (role_of(component) == Role::none) {
+            report_no_role(component, log);
+        } else if (hierarchy.compute == nullptr) {
+            hierarchy.compute = &component;
+        } else {
+            log.error(component.at, fmt::format("an architecture has one kind of compute unit, and {} is the first",
+                                                hierarchy.compute->name));
+        }
+    }
+    return hierarchy;
+}
+
+void add_networks(const Hierarchy& hierarchy, Architecture& architecture, Pricer& prices, Log& log) {
+    const std::vector<const Component*>& levels = hierarchy.levels;
+    // In version 0.4 a level's children lie below the level of the next fan-out, and so does its `network`.
+    const auto hands_down = [&](std::size_t level) {
+        return level + 1 < levels.size() && levels[level + 1]->implied && !levels[level]->implied &&
+               levels[level]->attributes.find({"network"});
+    };
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const bool handed = level > 0 && hands_down(level - 1);
+        if (handed) {
+            architecture.levels[level].word_bits = architecture.levels[level - 1].word_bits;
+            architecture.levels[level].tensor_word_bits = architecture.levels[level - 1].tensor_word_bits;
+        }
+        if (!hands_down(level)) {
+            architecture.levels[level].wires =
+                read_wires(*levels[handed ? level - 1 : level], architecture, level, prices, log);
+        }
+        connect_networks(*levels[level], hierarchy.networks, architecture, level, prices, log);
+    }
+}
+
+/// As the estimators see it. Throws InputError.
+double cycle_of(const Component& compute, const expr::Scope& variables) {
+    expr::Bindings attributes = compute.values;
+    energy::inherit(attributes, variables);
+    // A bare number under `latency` may count cycles.
+    if (const auto latency = attributes.find("latency");
+        latency != attributes.end() && expr::is_number(latency->second))
+        attributes.erase(latency);
+    energy::settle_clock(attributes);
+    return expr::real(attributes.at("global_cycle_seconds"));
+}
+
+Architecture build(const std::vector<Component>& components, const Fields& section, const KnownTensors& tensors,
+                   Pricer& prices, Sparsity& sparsity, Reader& reader) {
+    const std::size_t before = reader.errors();
+    const Hierarchy hierarchy = sort_by_role(components, reader);
+    if (reader.errors() > before) return {};
+    if (hierarchy.levels.size() > max_levels) {
+        reader.error(hierarchy.levels[max_levels]->at, fmt::format("the architecture has {} levels; the limit is {}",
+                                                                   hierarchy.levels.size(), max_levels));
+        return {};
+    }
+
+    Architecture architecture;
+    for (const Component* component : hierarchy.levels) {
+        Level& level = architecture.levels.emplace_back(read_level(*component, tensors, reader));
+        if (is_dummy(*component)) continue;
+        prices.price(*component, level);
+        sparsity.levels[level.name] = read_sparse_attributes(*component, prices.priced(*component).actions, reader);
+    }
+    if (hierarchy.compute == nullptr) {
+        reader.error(section.at(),
+                     "the architecture has no compute unit; end it with a component of class 'intmac', "
+                     "'fpmac' or 'compute'");
+        return architecture;
+    }
+    architecture.compute = read_compute(*hierarchy.compute, reader);
+    prices.price(*hierarchy.compute, architecture.compute);
+    sparsity.compute = sparse_prices(prices.priced(*hierarchy.compute).actions);
+    Problem problem;
+    for (const std::string& tensor : tensors.names) problem.tensors.push_back({tensor});
+    reader.add(faults(architecture, problem, [&](std::size_t item, std::string_view member) {
+        if (member.empty()) return section.at().place();
+        return position_of(item < hierarchy.levels.size() ? *hierarchy.levels[item] : *hierarchy.compute, member)
+            .place();
+    }));
+    if (reader.errors() > before) return architecture;
+    add_networks(hierarchy, architecture, prices, reader);
+    reader.attempt(hierarchy.compute->at,
+                   [&] { architecture.cycle_seconds = cycle_of(*hierarchy.compute, prices.variables()); });
+    return architecture;
+}
+
+}  // namespace
+
+ReadArchitecture read_architecture(const Fields& section, const KnownTensors& tensors, Pricer& prices, Reader& reader) {
+    const std::size_t before = reader.errors();
+    Lowered lowered = read_components(section, prices.variables(), Branches::refused, reader);
+    if (reader.errors() > before) return {};
+    ReadArchitecture read{{}, std::move(lowered.constraints), std::move(lowered.rules), std::move(lowered.sparse)};
+    read.architecture = build(lowered.components, section, tensors, prices, read.sparse_attributes, reader);
+    return read;
+}
+
+}  // namespace tilebound::input

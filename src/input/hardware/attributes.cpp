@@ -1,0 +1,271 @@
+// Attribute names, their synonyms and the order among those follow Timeloop's, so that its users'
+// files mean the same here.
+#include "input/hardware/attributes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "arch/validate.hpp"
+#include "input/hardware/estimated.hpp"
+#include "input/hardware/tables.hpp"
+#include "input/hardware/wires.hpp"
+#include "support/names.hpp"
+
+namespace tilebound::input {
+namespace {
+
+constexpr Count assumed_word_bits = 16;
+
+Field word_width(const Fields& attributes) { return attributes.find({"word_bits", "word_width", "datawidth"}); }
+
+/// They may be inherited by a component that has no use for them. A level can always compress and decompress.
+void accept_sparse_attributes(const Fields& attributes) {
+    attributes.ignore({"metadata_storage_depth", "metadata_storage_width", "metadata_depth", "metadata_width",
+                       "metadata_datawidth", "metadata_word_bits", "metadata_block_size", "compression_supported",
+                       "decompression_supported", "concordant_compressed_tile_traversal", "allow_overbooking",
+                       "tile_partition_supported", "confidence"});
+}
+
+void refuse_unsupported(const Fields& attributes) {
+    attributes.refuse({"min_utilization"});
+    attributes.refuse({"addr_gen_energy"}, "add it to the energy of each access");
+}
+
+/// What a level and a compute unit have in common.
+template <class Unit>
+Unit read_unit(const Component& component, Log& log) {
+    const Fields& attributes = component.attributes;
+    accept_estimator_attributes(attributes);
+    accept_sparse_attributes(attributes);
+    refuse_unsupported(attributes);
+    Unit unit{.name = component.name,
+              .instances = integer_from(1, attributes.find({"instances"}), log).value_or(component.instances),
+              .mesh_x = integer_from(1, attributes.find({"meshX"}), log)};
+    unit.power_gated_at = name(attributes.find({"power_gated_at"}), log);
+    if (!unit.power_gated_at) unit.power_gated_at = component.power_gated_at;
+    if (unit.power_gated_at == unit.name) unit.power_gated_at.reset();
+    const Field field = attributes.find({"meshY"});
+    if (component.mesh_x) {
+        unit.mesh_x = component.mesh_x;
+        return unit;
+    }
+    const auto mesh_y = integer_from(1, field, log);
+    if (!field || !mesh_y) return unit;
+    const Count x = unit.mesh_x.value_or(unit.instances / *mesh_y);
+    if (saturating_product(x, *mesh_y) == unit.instances) {
+        unit.mesh_x = x;
+    } else if (unit.mesh_x) {
+        log.error(field->value->at, fmt::format("{}: meshX {} times meshY {} must be its {} instances", unit.name, x,
+                                                *mesh_y, unit.instances));
+    } else {
+        log.error(field->value->at,
+                  fmt::format("{}: meshY {} does not divide its {} instances", unit.name, *mesh_y, unit.instances));
+    }
+    return unit;
+}
+
+std::optional<std::string> tensor_named(const Node& key, const KnownTensors& tensors, Log& log) {
+    if (!tensors.of_network || index_spelt(tensors.names, key.text))
+        return log.resolve(key.at, "tensor", key.text, tensors.names);
+    log.warn(key.at, "skipping " + unknown_name("tensor", key.text, tensors.names));
+    return std::nullopt;
+}
+
+void read_tensor_widths(Entry widths, const KnownTensors& tensors, Level& level, Log& log) {
+    std::optional<Count> fallback;
+    Count narrowest = max_count;
+    for (const Entry& entry : widths.value->entries) {
+        const Count bits = integer_from(1, entry, log).value_or(1);
+        narrowest = std::min(narrowest, bits);
+        bool repeated = false;
+        if (same_folded(entry.key->text, "default")) {
+            repeated = fallback.value_or(bits) != bits;
+            fallback = bits;
+        } else if (const auto tensor = tensor_named(*entry.key, tensors, log)) {
+            repeated = level.tensor_word_bits.emplace(*tensor, bits).first->second != bits;
+        }
+        if (repeated) log.error(entry.key->at, quote(entry.key->text) + " is given twice with different values");
+    }
+    level.word_bits = fallback.value_or(narrowest);
+    if (!fallback && level.tensor_word_bits.size() < tensors.names.size()) {
+        log.warn(widths.key->at, fmt::format("the tensors not named here get the narrowest width, {} bits; add "
+                                             "'default: BITS' to choose it",
+                                             narrowest));
+    }
+}
+
+/// Any two of the width, the block size and the cluster size give the third.
+void read_block(const Fields& attributes, const Field& width_field, Level& level, Log& log) {
+    const auto block = integer_from(1, attributes.find({"block_size", "n_words"}), log);
+    const auto cluster = integer_from(1, attributes.find({"cluster_size"}), log);
+    const auto width = integer_from(1, width_field, log);
+    level.block_size = block.value_or(1);
+    level.cluster_size = cluster.value_or(1);
+    if (!width_field || !width) return;
+    const Count given = saturating_product(level.word_bits, saturating_product(level.block_size, level.cluster_size));
+    const bool both = block && cluster;
+    if (both ? *width != given : *width % given != 0) {
+        log.error(width_field->value->at, fmt::format("{}: width {} must be {}datawidth {}{}{}", level.name, *width,
+                                                      both ? "" : "a multiple of ", level.word_bits,
+                                                      block ? fmt::format(" x block_size {}", *block) : "",
+                                                      cluster ? fmt::format(" x cluster_size {}", *cluster) : ""));
+    } else if (!block) {
+        level.block_size = *width / given;
+    } else if (!cluster) {
+        level.cluster_size = *width / given;
+    }
+}
+
+bool is_dram(const Component& component) {
+    const Field technology = component.attributes.find({"technology"});
+    return folded(component.class_name).find("dram") != std::string::npos ||
+           (technology && same_folded(technology->value->text, "DRAM"));
+}
+
+/// The capacity, in whichever unit it is given. Files often have `entries` for the model beside a
+/// `depth` for the estimators.
+Field size_field(const Component& component, Log& log) {
+    const Fields& attributes = component.attributes;
+    const Field entries = attributes.find({"entries"});
+    const Field depth = attributes.find({"depth", "memory_depth", "data_storage_depth"});
+    const Field size = entries ? entries : depth;
+    const Field kilobytes = attributes.find({"sizeKB"});
+    if (size && kilobytes) {
+        log.error(kilobytes->key->at, fmt::format("{} has two sizes; keep either '{}' or '{}' at {}", component.name,
+                                                  kilobytes->key->text, size->key->text, size->key->at.brief()));
+    }
+    return size ? size : kilobytes;
+}
+
+void warn_of_other_depth(const Fields& attributes, Count words, const Level& level, Log& log) {
+    const Field depth = attributes.find({"depth", "memory_depth", "data_storage_depth"});
+    const auto blocks = integer_from(0, depth, log);
+    if (!depth || !blocks || saturating_product(*blocks, level.block_size) == words) return;
+    log.warn(depth->key->at, fmt::format("{} holds its {} entries, not {} blocks of {}; '{}' only prices it",
+                                         level.name, words, *blocks, level.block_size, depth->key->text));
+}
+
+void read_bandwidth_scales(const Fields& attributes, const KnownTensors& tensors, Level& level, Log& log) {
+    for (const Entry& entry : entries(attributes.find({"per_dataspace_bandwidth_consumption_scale"}), log)) {
+        const auto tensor = tensor_named(*entry.key, tensors, log);
+        const auto scale = amount(entry, log);
+        if (tensor && scale) level.tensor_rules[*tensor].bandwidth_scale = *scale;
+    }
+}
+
+void read_capacity(const Component& component, Level& level, Log& log) {
+    const Fields& attributes = component.attributes;
+    const Field size = size_field(component, log);
+    const Field buffering = attributes.find({"multiple_buffering"});
+    const double copies = number(buffering, log).value_or(1);
+    if (buffering && copies < 1) return mismatch(*buffering, "at least 1", log);
+    level.buffers = static_cast<Count>(std::min<double>(copies, max_buffers));
+    if (!size) {
+        if (is_dummy(component)) {
+            level.capacity = 0;
+        } else if (!is_dram(component)) {
+            log.error(component.at, level.name +
+                                        " has no size; give its 'depth' in blocks, 'entries' in words or "
+                                        "'sizeKB'. Only a DRAM is unbounded");
+        }
+        return;
+    }
+    long double words = 0;
+    if (same_folded(size->key->text, "sizeKB")) {
+        constexpr long double bits_per_kb = 8192;
+        words = std::floor(number(size, log).value_or(0) * bits_per_kb / level.word_bits);
+        if (words < 0) return mismatch(*size, "at least 0", log);
+    } else {
+        const Count given = integer_from(0, size, log).value_or(0);
+        const bool in_words = same_folded(size->key->text, "entries");
+        if (in_words) warn_of_other_depth(attributes, given, level, log);
+        words = static_cast<long double>(given) * (in_words ? 1 : level.block_size);
+    }
+    words = std::floor(words / copies);
+    level.capacity = words < max_count ? static_cast<Count>(words) : max_count;
+}
+
+void read_bandwidths(const Fields& attributes, Level& level, Log& log) {
+    // The old `bandwidth` is split evenly between reads and writes.
+    auto half = number(attributes.find({"bandwidth"}), log);
+    if (half) *half /= 2;
+    const auto read = number(attributes.find({"read_bandwidth"}), log);
+    const auto write = number(attributes.find({"write_bandwidth"}), log);
+    level.read_bandwidth = read ? read : half;
+    level.write_bandwidth = write ? write : half;
+    level.shared_bandwidth = number(attributes.find({"shared_bandwidth"}), log);
+}
+
+}  // namespace
+
+bool is_dummy(const Component& component) { return same_folded(component.class_name, "dummy_storage"); }
+
+Level read_level(const Component& component, const KnownTensors& tensors, Log& log) {
+    const Fields& attributes = component.attributes;
+    auto level = read_unit<Level>(component, log);
+    accept_wire_attributes(attributes);
+    const Field word = word_width(attributes);
+    Field width = attributes.find({"width", "memory_width", "data_storage_width"});
+    const std::size_t before = log.errors();
+    if (word && !word->value->entries.empty()) {
+        read_tensor_widths(*word, tensors, level, log);
+    } else {
+        level.word_bits = integer_from(1, word, log).value_or(assumed_word_bits);
+    }
+    if (component.implied) {
+        level.capacity = 0;
+        return level;
+    }
+    if (log.errors() > before) width.reset();
+    if (!word && (width || !attributes.all({"sizeKB"}).empty())) {
+        log.warn(component.at,
+                 fmt::format("{} has no 'datawidth', so its words are {} bits", level.name, level.word_bits));
+    }
+    read_block(attributes, width, level, log);
+    read_capacity(component, level, log);
+    read_bandwidths(attributes, level, log);
+    read_bandwidth_scales(attributes, tensors, level, log);
+    level.access_latency = integer_from(0, attributes.find({"access_latency"}), log).value_or(0);
+    level.transfer_overhead = integer_from(0, attributes.find({"transfer_overhead"}), log).value_or(0);
+    if (const Field adds = attributes.find({"reduction_supported"}); adds && boolean(adds, log) == false) {
+        log.warn(adds->key->at, "'reduction_supported' is ignored: any level may add to the outputs that it keeps");
+    }
+    return level;
+}
+
+Compute read_compute(const Component& component, Log& log) {
+    component.attributes.ignore(
+        {"word_bits", "word_width", "datawidth", "width", "width_a", "width_b", "network_operand", "network_result"});
+    auto compute = read_unit<Compute>(component, log);
+    compute.interval = integer_from(1, component.attributes.find({"interval"}), log).value_or(1);
+    // A `latency` with a unit, or under one cycle, is Accelergy's length of a cycle.
+    const Field latency = component.attributes.find({"latency"});
+    if (latency && parse_number(latency->value->text) >= 1) compute.latency = integer(latency, log).value_or(1);
+    return compute;
+}
+
+void accept_model_attributes(const Fields& attributes) {
+    accept_sparse_attributes(attributes);
+    attributes.ignore({"power_gated_at", "reduction_supported", "min_utilization",
+                       "per_dataspace_bandwidth_consumption_scale", "access_latency", "transfer_overhead", "interval"});
+    accept_wire_attributes(attributes);
+    attributes.ignore({"meshX", "meshY", "word_width", "data_storage_width", "data_storage_depth", "block_size",
+                       "n_words", "cluster_size", "entries", "sizeKB", "multiple_buffering", "bandwidth",
+                       "read_bandwidth", "write_bandwidth", "shared_bandwidth"});
+}
+
+Position position_of(const Component& component, std::string_view member) {
+    const Fields& attributes = component.attributes;
+    std::vector<Entry> found;
+    if (member == "instances") found = attributes.all({"instances"});
+    if (member == "power_gated_at") found = attributes.all({"power_gated_at"});
+    if (member == "mesh_x") found = attributes.all({"meshX", "meshY"});
+    if (member == "read_bandwidth") found = attributes.all({"read_bandwidth", "bandwidth"});
+    if (member == "write_bandwidth") found = attributes.all({"write_bandwidth", "bandwidth"});
+    if (member == "shared_bandwidth") found = attributes.all({"shared_bandwidth"});
+    return found.empty() ? component.at : found.front().value->at;
+}
+
+}  // namespace tilebound::input

@@ -1,0 +1,112 @@
+#include "input/syntax/defines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "input/syntax/yaml.hpp"
+#include "support/names.hpp"
+
+namespace tilebound::input {
+namespace {
+
+bool same_variable(std::string_view a, std::string_view b) {
+    const auto plain = [](char c) { return c == '-' ? '_' : c; };
+    return std::ranges::equal(a, b, {}, plain, plain);
+}
+
+bool holds_key(const Node& node, const std::string& name) {
+    const auto in_entry = [&](Entry entry) {
+        return same_variable(entry.key->text, name) || holds_key(*entry.value, name);
+    };
+    return std::ranges::any_of(node.entries, in_entry) ||
+           std::ranges::any_of(node.items, [&](const Node* item) { return holds_key(*item, name); });
+}
+
+bool mentions(const Node& node, const std::string& name) {
+    const std::string& text = node.text;
+    const auto in_word = [&](std::size_t i) {
+        return i < text.size() && (std::isalnum(static_cast<unsigned char>(text[i])) != 0 || text[i] == '_');
+    };
+    for (std::size_t at = text.find(name); at < text.size(); at = text.find(name, at + 1)) {
+        if ((at == 0 || !in_word(at - 1)) && !in_word(at + name.size())) return true;
+    }
+    return std::ranges::any_of(node.entries, [&](Entry entry) { return mentions(*entry.value, name); }) ||
+           std::ranges::any_of(node.items, [&](const Node* item) { return mentions(*item, name); });
+}
+
+bool is_variables(Entry section) { return same_folded(section.key->text, "variables"); }
+
+/// Says whether there is such a variable. One that a template computes from the same define keeps that value.
+bool replace_variable(std::vector<Entry>& sections, const std::string& name, const std::string& value, bool in_template,
+                      Store& store) {
+    bool found = false;
+    for (Entry& section : sections) {
+        if (!is_variables(section)) continue;
+        Node& variables = store.nodes.emplace_back(*section.value);
+        section.value = &variables;
+        for (Entry& variable : variables.entries) {
+            if (!same_variable(variable.key->text, name)) continue;
+            found = true;
+            const Position at = variable.key->at;
+            if (!in_template || !at.source->computed(at.offset))
+                variable.value = define_entry(name, value, store).value;
+        }
+    }
+    return found;
+}
+
+/// Whether some value mentions a name that no file defines.
+bool is_needed(const std::vector<Entry>& sections, const std::string& name) {
+    return std::ranges::any_of(sections, [&](Entry section) { return mentions(*section.value, name); }) &&
+           std::ranges::none_of(sections, [&](Entry section) { return holds_key(*section.value, name); });
+}
+
+Entry variables_section(Entry variable, Store& store) {
+    const Position at = variable.key->at;
+    return {&store.nodes.emplace_back(Node{Node::Kind::scalar, at, "variables"}),
+            &store.nodes.emplace_back(Node{.kind = Node::Kind::map, .at = at, .entries = {variable}})};
+}
+
+std::string unused(const std::string& name, const std::vector<Entry>& sections, const std::set<std::string>& asked) {
+    std::vector<std::string> known(asked.begin(), asked.end());
+    for (const Entry& section : sections) {
+        if (!is_variables(section)) continue;
+        for (const Entry& variable : section.value->entries) known.push_back(variable.key->text);
+    }
+    const auto nearest = nearest_name(name, known);
+    return fmt::format("no template or variable uses -D {}; {}", name,
+                       nearest ? "did you mean " + quote(*nearest) + "?"
+                               : "it sets a template's parameter or an entry of 'variables'");
+}
+
+}  // namespace
+
+Entry define_entry(const std::string& name, const std::string& value, Store& store) {
+    const Source& source = store.sources.emplace_back("-D " + name, value);
+    const std::vector<const Node*> roots = parse_yaml(source, store);
+    if (roots.size() != 1 || roots.front()->kind == Node::Kind::null)
+        throw InputError("a variable needs one value", {source.name()});
+    return {&store.nodes.emplace_back(Node{Node::Kind::scalar, {&source}, name}), roots.front()};
+}
+
+std::vector<Entry> with_defines(std::vector<Entry> sections, const Defines& defines,
+                                const std::set<std::string>& template_names, Store& store, Log& log) {
+    for (const auto& define : defines) {
+        log.attempt({}, [&] {
+            const auto& [name, value] = define;
+            const bool in_template = template_names.contains(name);
+            if (replace_variable(sections, name, value, in_template, store) || in_template) return;
+            if (is_needed(sections, name)) {
+                sections.push_back(variables_section(define_entry(name, value, store), store));
+            } else {
+                log.warn({}, unused(name, sections, template_names));
+            }
+        });
+    }
+    return sections;
+}
+
+}  // namespace tilebound::input

@@ -1,0 +1,22 @@
+// `-D NAME=VALUE` as a variable.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "input/syntax/jinja.hpp"
+#include "input/syntax/log.hpp"
+#include "input/syntax/node.hpp"
+
+namespace tilebound::input {
+
+/// The value is YAML, in a source of its own so that a message can show it. Throws InputError.
+[[nodiscard]] Entry define_entry(const std::string& name, const std::string& value, Store& store);
+
+/// These top-level sections, with each define in place of the variable of its name, or added where an
+/// expression needs it. Warns of a define that neither they nor a template use.
+[[nodiscard]] std::vector<Entry> with_defines(std::vector<Entry> sections, const Defines& defines,
+                                              const std::set<std::string>& template_names, Store& store, Log& log);
+
+}  // namespace tilebound::input

@@ -1,0 +1,45 @@
+#include "model/wires.hpp"
+
+#include <cmath>
+
+namespace tilebound {
+
+double mean_hops(FanOut mesh) {
+    const auto x = static_cast<double>(mesh.x);
+    const auto y = static_cast<double>(mesh.y);
+    return (x + 1) / 2 + std::floor(y * y / 4) / y;
+}
+
+Crossing wire_prices(const Design& design, int level, int tensor) {
+    const auto& network = design.architecture.levels[level].wires;
+    if (!network) return {};
+    const double width =
+        static_cast<double>(design.room[level].tensor_word[tensor]) / static_cast<double>(design.room[level].word);
+    const double hop = width * (network->hop_pj + network->router_pj);
+    const double trip = mean_hops(design.fan_out[level]) * hop + width * (network->router_pj + network->ingress_pj);
+    const double add = design.shapes[tensor].output ? width * network->add_pj : 0;
+    return {.entering = trip,
+            .copies = hop + add + width * network->copy_pj,
+            .old_sums = trip,
+            .forwarded = hop + width * (network->router_pj + network->copy_pj)};
+}
+
+Crossing crossing(const Design& design, const Tiling& tiling, const Analysis& analysis, int level, int tensor) {
+    const int parent = tiling.keeper_above(level + 1, tensor);
+    if (parent < 0) return {};
+    Count leaving = design.operations;
+    Count forwarded = 0;
+    if (level + 1 < design.levels && tiling.kept(level + 1).has(tensor)) {
+        const Traffic below = analysis.total(level + 1, tensor);
+        forwarded = below.forwarded;
+        leaving = below.taken - forwarded;
+    } else if (level + 1 < design.levels) {
+        leaving = analysis.entering[level + 1][tensor];
+    }
+    const Count entering = analysis.entering[level][tensor];
+    const Count old_sums = design.shapes[tensor].output ? analysis.total(parent, tensor).reads : 0;
+    return {static_cast<double>(entering), static_cast<double>(leaving - entering), static_cast<double>(old_sums),
+            static_cast<double>(forwarded)};
+}
+
+}  // namespace tilebound

@@ -1,0 +1,27 @@
+#include "support/parallel.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/partitioner.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace tilebound {
+
+void with_threads(int threads, const std::function<void()>& work) {
+    // oneTBB prints a warning when it is asked for more threads than it may start.
+    const auto most = static_cast<int>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    tbb::task_arena arena(threads > 0 ? std::min(threads, most) : tbb::task_arena::automatic);
+    arena.execute(work);
+}
+
+int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+
+int thread_index() { return tbb::this_task_arena::current_thread_index(); }
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
+}
+
+}  // namespace tilebound
