@@ -13,7 +13,8 @@
 #include "model/model.hpp"
 #include "sparse/pricer.hpp"
 #include "support/names.hpp"
-#include "tilebound/spec.hpp"
+#include "tilebound/evaluate.hpp"
+#include "tilebound/search.hpp"
 
 namespace tilebound {
 namespace {
@@ -133,6 +134,15 @@ void evaluations(benchmark::State& state, Kind kind, const std::optional<Density
     state.SetItemsProcessed(state.iterations());
 }
 
+/// The public function, which also checks its input and makes a whole result.
+void public_evaluations(benchmark::State& state) {
+    const Spec spec = load({"eyeriss", "resnet18-conv2"});
+    const Mapping best = search(spec).mapping;
+    while (state.KeepRunning()) benchmark::DoNotOptimize(evaluate(spec, best));
+    state.SetItemsProcessed(state.iterations());
+}
+
+BENCHMARK(public_evaluations)->Name("public");
 BENCHMARK_CAPTURE(evaluations, even, Kind::even, std::nullopt)->Name("even");
 BENCHMARK_CAPTURE(evaluations, forwarding, Kind::forwarding, std::nullopt)->Name("forwarding");
 BENCHMARK_CAPTURE(evaluations, uneven, Kind::uneven, std::nullopt)->Name("uneven");

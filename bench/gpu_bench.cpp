@@ -39,7 +39,7 @@ bool judge(const std::vector<DataSet>& sets) {
     bool met = true;
     std::vector<double> milliseconds;
     for (const DataSet& set : sets) {
-        const Gpu gpu = board(load_gpu({set.spec}), set);
+        const Gpu gpu = board(load_gpu({set.spec}).gpu, set);
         std::vector<double> own;
         std::vector<double> searched;
         std::vector<double> roofline;
@@ -93,7 +93,7 @@ void fit(const std::vector<DataSet>& sets, const std::string& spec, bool clock_o
         for (const DataSet& set : sets) sum += set.spec == spec ? loss(set, gpu) : 0;
         return sum;
     };
-    Gpu best = load_gpu({spec});
+    Gpu best = load_gpu({spec}).gpu;
     double least = total(best);
     for (bool moved = true; moved;) {
         moved = false;

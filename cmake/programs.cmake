@@ -3,8 +3,8 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(tilebound_cli STATIC ${cli_sources})
-compile_by_folder(tilebound_cli)
+add_library(tilebound_cli STATIC)
+add_by_folder(tilebound_cli ${PROJECT_SOURCE_DIR}/src ${cli_sources})
 target_include_directories(tilebound_cli PUBLIC src)
 target_compile_definitions(tilebound_cli PRIVATE TILEBOUND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilebound_cli PUBLIC tilebound PRIVATE CLI11::CLI11 fmt::fmt Threads::Threads)
@@ -20,9 +20,7 @@ foreach(program IN ITEMS tilebound model mapper timeloop_model timeloop_mapper)
   target_link_libraries(${program}_program PRIVATE tilebound_cli)
   add_dependencies(programs ${program}_program)
 endforeach()
-install(TARGETS tilebound_program model_program mapper_program)
 
 # The stand-ins have a folder of their own, so that they hide a real Timeloop only once it is put on PATH.
 set_target_properties(timeloop_model_program timeloop_mapper_program
                       PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/timeloop)
-install(TARGETS timeloop_model_program timeloop_mapper_program DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/tilebound/timeloop)

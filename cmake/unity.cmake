@@ -1,12 +1,25 @@
 # Parsing the same headers again is most of a file's time, so a target's sources are compiled a folder at a time.
-function(compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TILEBOUND_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+# A unit names its files from the include path, so that ccache knows it again in any copy of the project.
+#
+#   add_by_folder(TARGET ROOT FILES...)    the files lie under ROOT, which is on the target's include path
+#
+# Where options_of_FOLDER is set, as in options_of_input_onnx, that folder is compiled with them.
+function(add_by_folder target root)
+  foreach(source IN LISTS ARGN)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${root} OUTPUT_VARIABLE relative)
     cmake_path(GET relative PARENT_PATH folder)
-    string(REPLACE / _ group ${folder})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    string(REPLACE / _ folder ${folder})
+    list(APPEND folders ${folder})
+    list(APPEND files_of_${folder} ${source})
+    string(APPEND text_of_${folder} "#include \"${relative}\"\n")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder IN LISTS folders)
+    if(TILEBOUND_UNITY)
+      set(files_of_${folder} ${CMAKE_CURRENT_BINARY_DIR}/units/${folder}.cpp)
+      file(CONFIGURE OUTPUT ${files_of_${folder}} CONTENT "${text_of_${folder}}")
+    endif()
+    target_sources(${target} PRIVATE ${files_of_${folder}})
+    set_source_files_properties(${files_of_${folder}} PROPERTIES COMPILE_OPTIONS "${options_of_${folder}}")
   endforeach()
 endfunction()

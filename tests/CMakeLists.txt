@@ -2,33 +2,33 @@ find_package(Catch2 REQUIRED)
 
 # One program for each folder, which mirrors a folder of src/. common/ holds what they share.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
-add_library(test_common STATIC ${common_sources})
+# Only this file asks Catch2 for its implementation.
+list(FILTER common_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(test_common STATIC common/main.cpp)
+add_by_folder(test_common ${CMAKE_CURRENT_SOURCE_DIR} ${common_sources})
 target_include_directories(test_common PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_common PUBLIC TILEBOUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(test_common PUBLIC -O1)
+# Optimising a test takes longer than it saves, unless it has loops of its own.
+target_compile_options(test_common PUBLIC -O0)
+foreach(folder IN ITEMS mapper sparse)
+  set(options_of_${folder} -O1)
+endforeach()
 target_link_libraries(test_common PUBLIC tilebound fmt::fmt nlohmann_json::nlohmann_json Catch2::Catch2)
 
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-list(FILTER test_sources EXCLUDE REGEX "^common/")
-foreach(source IN LISTS test_sources)
-  cmake_path(GET source PARENT_PATH folder)
-  if(NOT TARGET ${folder}_tests)
-    add_executable(${folder}_tests)
-    list(APPEND test_programs ${folder}_tests)
-    set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(${folder}_tests PRIVATE test_common)
-    add_test(NAME ${folder} COMMAND ${folder}_tests)
-  endif()
-  target_sources(${folder}_tests PRIVATE ${source})
+file(GLOB test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES test_folders)
+foreach(folder IN LISTS test_folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests)
+  add_by_folder(${folder}_tests ${CMAKE_CURRENT_SOURCE_DIR} ${sources})
+  set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${folder}_tests PRIVATE test_common)
+  add_test(NAME ${folder} COMMAND ${folder}_tests)
 endforeach()
-
-foreach(program IN LISTS test_programs ITEMS test_common)
-  compile_by_folder(${program})
-endforeach()
-# Only this file asks Catch2 for its implementation.
-set_source_files_properties(common/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_link_libraries(onnx_tests PRIVATE onnx)
+target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 
 add_dependencies(cli_tests programs)
 target_compile_definitions(cli_tests PRIVATE TILEBOUND_PROGRAMS_DIR="$<TARGET_FILE_DIR:tilebound_program>")
@@ -40,6 +40,18 @@ if(TARGET rtl_measure)
 else()
   add_test(NAME rtl_table_is_current COMMAND ${CMAKE_COMMAND} -E echo "Verilator is not installed")
   set_tests_properties(rtl_table_is_current PROPERTIES SKIP_REGULAR_EXPRESSION "not installed")
+endif()
+
+# A program for each file, so that they run side by side.
+if(TARGET _core)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "python_\\1" name ${file})
+    add_test(NAME ${name} COMMAND Python::Interpreter -B -m pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                         "PYTHONPATH=${PROJECT_BINARY_DIR}/python;TILEBOUND_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  endforeach()
 endif()
 
 add_test(NAME installed_package

@@ -35,6 +35,9 @@ public:
     /// Nothing for a component that it does not know. It may throw InputError for attributes that are
     /// missing or wrong, and may be called from several threads at once.
     [[nodiscard]] virtual std::optional<Estimate> estimate(const Query& query) const = 0;
+
+    /// Those that its answers depend on. A sweep notices when one changes.
+    [[nodiscard]] virtual std::vector<std::string> files() const { return {}; }
 };
 
 }  // namespace tilebound

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "tilebound/gpu_device.hpp"
 #include "tilebound/problem.hpp"
@@ -49,6 +50,14 @@ private:
 
 /// The kernel of a GEMM, a batched GEMM, or a convolution as an implicit GEMM. Throws InputError.
 [[nodiscard]] GpuKernel gpu_kernel(const Problem& problem, const GpuKernelOptions& options = {});
+
+struct GpuTraces {
+    std::vector<GpuKernel> kernels{};  ///< In the order of their launches.
+    std::vector<Diagnostic> warnings{};
+};
+
+/// Reads and analyses an Accel-Sim trace: a kernel-N.traceg, a kernelslist.g, or the folder of one. Throws InputError.
+[[nodiscard]] GpuTraces load_gpu_traces(const std::string& path);
 
 /// Cycles of one warp scheduler for each instruction that it issues, averaged over all the GPU's schedulers.
 struct CpiStack {

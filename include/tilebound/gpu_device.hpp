@@ -20,7 +20,7 @@ enum class GpuPrecision : std::uint8_t { fp64, fp32, tf32, fp16, bf16, int8, int
 inline constexpr std::array<std::string_view, 7> gpu_precision_names{"fp64", "fp32", "tf32", "fp16",
                                                                      "bf16", "int8", "int4"};
 
-[[nodiscard]] constexpr std::string_view to_string(GpuPrecision precision) {
+[[nodiscard]] constexpr std::string_view to_text(GpuPrecision precision) {
     return gpu_precision_names.at(static_cast<std::size_t>(precision));
 }
 
@@ -84,7 +84,6 @@ struct Gpu {
     double launch_seconds = 0;   ///< Added to each kernel's time.
     double sustained_clock = 1;  ///< The share of `clock_hz` that holds under load. DRAM keeps its own clock.
     double attainable_dram = 1;  ///< The share of the DRAM's peak rate that a kernel can reach.
-    std::vector<Diagnostic> warnings{};
 
     [[nodiscard]] double tensor_macs_per_cycle(GpuPrecision precision) const {
         return tensor_macs.at(static_cast<std::size_t>(precision));
@@ -111,16 +110,14 @@ struct Gpu {
     [[nodiscard]] double sm_cycles_per_second() const { return static_cast<double>(sms) * clock_hz; }
 };
 
-/// Reads the `gpu` section of these files or shipped names, such as `a100`. Throws InputError.
-[[nodiscard]] Gpu load_gpu(const std::vector<std::string>& files, const LoadOptions& options = {});
-
 struct GpuSpec {
     Gpu gpu{};
     std::optional<Problem> problem{};
     std::vector<Diagnostic> warnings{};
 };
 
-/// As `load_gpu`, with the problem if the files have one. They need no architecture.
-[[nodiscard]] GpuSpec load_gpu_spec(const std::vector<std::string>& files, const LoadOptions& options = {});
+/// Reads the `gpu` section of these files or shipped names, such as `a100`, and their problem if they have one. They
+/// need no architecture. Throws InputError.
+[[nodiscard]] GpuSpec load_gpu(const std::vector<std::string>& files, const LoadOptions& options = {});
 
 }  // namespace tilebound

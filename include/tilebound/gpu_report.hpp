@@ -1,4 +1,4 @@
-// Traces for the interval model, and its predictions as text, JSON and files. See docs/gpu-devices.md.
+// The interval model's predictions as text, JSON and files. See docs/gpu-devices.md.
 #pragma once
 
 #include <filesystem>
@@ -10,14 +10,6 @@
 #include "tilebound/gpu.hpp"
 
 namespace tilebound {
-
-struct GpuTraces {
-    std::vector<GpuKernel> kernels{};  ///< In the order of their launches.
-    std::vector<Diagnostic> warnings{};
-};
-
-/// Reads and analyses an Accel-Sim trace: a kernel-N.traceg, a kernelslist.g, or the folder of one. Throws InputError.
-[[nodiscard]] GpuTraces load_gpu_traces(const std::string& path);
 
 /// Kernels, one after another on one device.
 struct GpuRun {

@@ -51,8 +51,11 @@ struct LoadOptions {
     /// Plug-ins, which are asked beside the built-in estimators. Of two that are equally specific, the
     /// earlier here wins.
     std::vector<std::shared_ptr<const Estimator>> estimators{};
-    /// By name, as `-D` gives them: parameters of templates, and values that replace those under `variables`.
+    /// By name, as `-D` gives them: parameters of templates, values that replace those under `variables`, and
+    /// attributes, as in `Buffer.depth`.
     std::map<std::string, std::string> defines{};
+    /// Files that are held in memory, by the names under which they are listed.
+    std::map<std::string, std::string> texts{};
 };
 
 /// Reads files, in any order, and merges them by top-level key. The name of a shipped spec may

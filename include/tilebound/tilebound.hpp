@@ -28,4 +28,5 @@
 #include "tilebound/simulate.hpp"
 #include "tilebound/sparsity.hpp"
 #include "tilebound/spec.hpp"
+#include "tilebound/sweep.hpp"
 #include "tilebound/workload.hpp"

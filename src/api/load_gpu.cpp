@@ -2,18 +2,12 @@
 
 #include "input/gpu/accel_sim.hpp"
 #include "input/gpu/gpu.hpp"
-#include "tilebound/gpu_report.hpp"
+#include "tilebound/gpu.hpp"
 
 namespace tilebound {
 
-GpuSpec load_gpu_spec(const std::vector<std::string>& files, const LoadOptions& options) {
+GpuSpec load_gpu(const std::vector<std::string>& files, const LoadOptions& options) {
     return input::read_gpu_spec(files, options);
-}
-
-Gpu load_gpu(const std::vector<std::string>& files, const LoadOptions& options) {
-    GpuSpec spec = load_gpu_spec(files, options);
-    spec.gpu.warnings = std::move(spec.warnings);
-    return std::move(spec.gpu);
 }
 
 GpuTraces load_gpu_traces(const std::string& path) {

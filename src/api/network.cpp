@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/designs.hpp"
 #include "manycore/manycore.hpp"
 #include "mapper/budget.hpp"
 #include "mapper/run.hpp"
@@ -23,8 +24,8 @@ std::string why_nothing_is_fused(const network::Plan& plan) {
 }
 
 void refuse_sparse_design(const NetworkSpec& spec) {
-    const auto mapped = std::ranges::find(spec.workload.layers, Layer::Kind::mapped, &Layer::kind);
-    if (mapped != spec.workload.layers.end() && sparse::is_used(spec.design(mapped->problem).sparsity))
+    const auto first = std::ranges::find(spec.workload.layers, Layer::Kind::mapped, &Layer::kind);
+    if (first != spec.workload.layers.end() && sparse::is_used(spec.design(first->problem).sparsity))
         throw InputError("fusion and chips are not supported for a sparse design");
 }
 
@@ -43,9 +44,7 @@ NetworkResult fused(const network::Graph& graph, const network::Plan& unfused, n
     return result;
 }
 
-}  // namespace
-
-NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options) {
+NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, network::Lists lists) {
     if (!spec.design) throw InputError("the network has no design");
     if (spec.workload.layers.empty()) throw InputError("the network has no layer that has a cost");
     NetworkResult result;
@@ -53,7 +52,7 @@ NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options
         const Budget clock(options.search);
         const network::Graph graph(spec.workload);
         if (options.fuse || spec.chip) refuse_sparse_design(spec);
-        network::Solver solver(spec.design, options);
+        network::Solver solver(spec.design, options, lists);
         std::string space = "layer by layer";
         if (spec.chip) {
             result = manycore::place_network(graph, spec, options, solver);
@@ -71,6 +70,17 @@ NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options
         report.seconds = report.seconds_to_best = clock.seconds();
     });
     return result;
+}
+
+}  // namespace
+
+NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options) {
+    return mapped(spec, options, network::Lists::fronts);
+}
+
+NetworkResult api::map_for_best(const NetworkSpec& spec, const NetworkOptions& options) {
+    const bool lone = spec.workload.layers.size() == 1 && !spec.chip && !options.fuse;
+    return mapped(spec, options, lone ? network::Lists::best_alone : network::Lists::fronts);
 }
 
 }  // namespace tilebound

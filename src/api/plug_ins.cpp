@@ -8,7 +8,7 @@
 namespace tilebound {
 
 std::shared_ptr<const Estimator> table_estimator(const std::string& file) {
-    return std::make_shared<TableEstimator>(input::read_estimator_table(file));
+    return std::make_shared<TableEstimator>(input::read_estimator_table(file), file);
 }
 
 std::shared_ptr<const Estimator> program_estimator(std::vector<std::string> command, double time_limit) {

@@ -51,9 +51,9 @@ Roofline roofline(const std::vector<std::string>& files, const RooflineOptions& 
     std::map<std::string, Gpu> specs;
     gpu::RooflineBuilder builder(options, [&](const std::string& name) -> const Gpu& {
         const auto known = specs.find(name);
-        return known != specs.end() ? known->second : specs.emplace(name, load_gpu({name})).first->second;
+        return known != specs.end() ? known->second : specs.emplace(name, load_gpu({name}).gpu).first->second;
     });
-    std::vector<Diagnostic> warnings = options.device ? options.device->warnings : std::vector<Diagnostic>();
+    std::vector<Diagnostic> warnings;
     std::vector<std::string> names;
     for (const std::string& file : files) {
         for (Diagnostic& warning : input::read_ncu(file, [&](const gpu::Profiled& launch) { builder.add(launch); }))

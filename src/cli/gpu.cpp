@@ -135,7 +135,7 @@ GpuReport predict_all(const GpuCommand& command) {
     LoadOptions options = command.load;
     for (Defines& defines : combinations(command.load.defines)) {
         options.defines = defines;
-        GpuSpec spec = load_gpu_spec(specs, options);
+        GpuSpec spec = load_gpu(specs, options);
         add_warnings(spec.warnings, report.warnings);
         const int workloads = (traces.empty() ? 0 : 1) + (spec.problem ? 1 : 0) + (command.gemm ? 1 : 0);
         if (workloads != 1)

@@ -31,19 +31,7 @@ std::function<Exit()> parse(Program program, int argc, const char* const* argv) 
     const Subcommand tilebound{
         "tilebound", "Cost model and mapper for tensor accelerators",
         "Example:\n  tilebound mapper eyeriss resnet18-conv2\n\n'tilebound COMMAND --help' lists its options."};
-    const std::vector<Subcommand> commands{
-        model_command("tilebound model"),
-        mapper_command("tilebound mapper"),
-        network_command(),
-        simulate_command(),
-        energy_command(),
-        calibrate_command(),
-        gpu_command(),
-        roofline_command(),
-        petri_command(),
-        list_command(),
-    };
-    return parse_arguments(tilebound, commands, argc, argv);
+    return parse_arguments(tilebound, all_commands(), argc, argv);
 }
 
 Exit fail(Exit status, const std::string& message) {

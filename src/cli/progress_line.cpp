@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "cli/console.hpp"
@@ -16,6 +17,13 @@ std::string line_of(const Progress& progress) {
     if (!std::isfinite(progress.value) || progress.value <= 0) return fmt::format("{:.1f} s", progress.seconds);
     return fmt::format("{:.1f} s  best {:.3e}  gap {:.1f}%  {} mappings  (Ctrl-C keeps the best)", progress.seconds,
                        progress.value, 100 * std::max(0.0, 1 - progress.bound / progress.value), progress.evaluated);
+}
+
+std::string line_of(const SweepProgress& progress) {
+    std::string line = fmt::format("{} of {} designs", progress.done, progress.total);
+    if (!progress.seconds_left) return line;
+    const long long left = std::llround(*progress.seconds_left);
+    return fmt::format("{}, about {}:{:02}:{:02} left", line, left / 3600, left / 60 % 60, left % 60);
 }
 
 /// The terminal echoes Ctrl-C after the line, as "^C".
@@ -43,6 +51,17 @@ std::function<void(std::int64_t, std::int64_t)> ProgressLine::counter() {
     if (isatty(STDERR_FILENO) == 0) return {};
     return [this](std::int64_t done, std::int64_t total) {
         draw(fmt::format("{} of {} searches  (Ctrl-C keeps the best)", done, total));
+    };
+}
+
+std::function<void(const SweepProgress&)> ProgressLine::designs() {
+    using namespace std::chrono_literals;
+    using Clock = std::chrono::steady_clock;
+    const bool redraws = isatty(STDERR_FILENO) != 0;
+    return [this, redraws, due = Clock::now() + (redraws ? 0s : 5s)](const SweepProgress& progress) mutable {
+        if (Clock::now() < due) return;
+        due = Clock::now() + (redraws ? 100ms : 30'000ms);
+        redraws ? draw(line_of(progress)) : remark(line_of(progress) + "\n");
     };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tilebound/search.hpp"
+#include "tilebound/sweep.hpp"
 
 namespace tilebound::cli {
 
@@ -18,6 +19,9 @@ public:
 
     /// For `NetworkOptions::progress`, in the same way.
     [[nodiscard]] std::function<void(std::int64_t done, std::int64_t total)> counter();
+
+    /// For `SweepOptions::progress`. A sweep may run for hours into a log, where this writes a line now and then.
+    [[nodiscard]] std::function<void(const SweepProgress&)> designs();
 
 private:
     void draw(std::string line);

@@ -26,7 +26,11 @@ Exit run_roofline(const RooflineCommand& command) {
         return Exit::done;
     }
     RooflineOptions options = command.options;
-    if (!command.device.empty()) options.device = load_gpu(command.device, command.load);
+    if (!command.device.empty()) {
+        GpuSpec device = load_gpu(command.device, command.load);
+        warn(command, device.warnings);
+        options.device = std::move(device.gpu);
+    }
     if (command.device.empty() && !command.load.defines.empty())
         throw InputError("-D changes a device, so it needs --device");
     const Roofline result = roofline(command.files, options);

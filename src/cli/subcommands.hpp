@@ -9,6 +9,7 @@ namespace tilebound::cli {
 [[nodiscard]] Subcommand model_command(const std::string& called, bool stand_in = false);
 [[nodiscard]] Subcommand mapper_command(const std::string& called, bool stand_in = false);
 [[nodiscard]] Subcommand network_command();
+[[nodiscard]] Subcommand sweep_command();
 [[nodiscard]] Subcommand energy_command();
 [[nodiscard]] Subcommand simulate_command();
 [[nodiscard]] Subcommand calibrate_command();
@@ -16,5 +17,8 @@ namespace tilebound::cli {
 [[nodiscard]] Subcommand roofline_command();
 [[nodiscard]] Subcommand petri_command();
 [[nodiscard]] Subcommand list_command();
+
+/// Those of `tilebound`, in the order of its help.
+[[nodiscard]] std::vector<Subcommand> all_commands();
 
 }  // namespace tilebound::cli

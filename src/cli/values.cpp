@@ -4,45 +4,28 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
-#include "tilebound/error.hpp"
+#include "cli/numbers.hpp"
 
 namespace tilebound::cli {
-namespace {
-
-[[noreturn]] void refuse(std::string_view option, std::string_view wanted, std::string_view given) {
-    throw InputError(fmt::format("{} takes {}, not '{}'", option, wanted, given));
-}
-
-template <class Number>
-std::optional<Number> number_in(const std::string& text) {
-    Number number{};
-    const char* const end = text.data() + text.size();
-    const auto read = std::from_chars(text.data(), end, number);
-    if (read.ec != std::errc{} || read.ptr != end) return std::nullopt;
-    return number;
-}
-
-}  // namespace
 
 std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
     const auto number = number_in<std::uint64_t>(text);
-    if (!number || *number > most) refuse(option, fmt::format("a whole number from 0 to {}", most), text);
+    if (!number || *number > most) refuse_value(option, fmt::format("a whole number from 0 to {}", most), text);
     return *number;
 }
 
 double positive_number(std::string_view option, const std::string& text) {
     const auto number = number_in<double>(text);
-    if (!number || !std::isfinite(*number) || *number <= 0) refuse(option, "a number above 0", text);
+    if (!number || !std::isfinite(*number) || *number <= 0) refuse_value(option, "a number above 0", text);
     return *number;
 }
 
 std::int64_t positive_count(std::string_view option, const std::string& text) {
     const auto number = number_in<std::int64_t>(text);
-    if (!number || *number < 1) refuse(option, "a whole number from 1 up", text);
+    if (!number || *number < 1) refuse_value(option, "a whole number from 1 up", text);
     return *number;
 }
 
@@ -51,7 +34,7 @@ double fraction(std::string_view option, const std::string& text) {
     const double number = number_in<double>(is_percentage ? text.substr(0, text.size() - 1) : text).value_or(-1);
     const double share = is_percentage ? number / 100 : number;
     if (!(share >= 0 && share < 1))
-        refuse(option, "a fraction below 1, such as 0.05, or a percentage, such as 5%", text);
+        refuse_value(option, "a fraction below 1, such as 0.05, or a percentage, such as 5%", text);
     return share;
 }
 
@@ -60,14 +43,15 @@ Density density(std::string_view option, const std::string& text) {
     const bool is_pattern = colon != std::string::npos;
     const double share = number_in<double>(text.substr(0, colon)).value_or(-1);
     const double of = is_pattern ? number_in<unsigned>(text.substr(colon + 1)).value_or(0) : 1;
-    if (!(share >= 0 && share <= of && of > 0)) refuse(option, "a density from 0 to 1, or a pattern such as 2:4", text);
+    if (!(share >= 0 && share <= of && of > 0))
+        refuse_value(option, "a density from 0 to 1, or a pattern such as 2:4", text);
     return {is_pattern ? Density::Kind::structured : Density::Kind::uniform, share / of};
 }
 
 Strategy strategy(std::string_view option, const std::string& text) {
     if (text == "heuristic") return Strategy::heuristic;
     if (text == "exhaustive") return Strategy::exhaustive;
-    if (text != "exact") refuse(option, "exact, heuristic or exhaustive", text);
+    if (text != "exact") refuse_value(option, "exact, heuristic or exhaustive", text);
     return Strategy::exact;
 }
 
@@ -78,7 +62,7 @@ std::vector<Objective> objective_list(std::string_view option, const std::string
         const std::string_view name = rest.substr(0, comma);
         const auto objective = objective_named(name);
         if (!objective)
-            refuse(option, "edp, energy, delay or last-level-accesses, or a list such as delay,energy", name);
+            refuse_value(option, "edp, energy, delay or last-level-accesses, or a list such as delay,energy", name);
         objectives.push_back(*objective);
         if (comma == std::string_view::npos) return objectives;
         rest.remove_prefix(comma + 1);
@@ -86,15 +70,23 @@ std::vector<Objective> objective_list(std::string_view option, const std::string
 }
 
 Counting counting(std::string_view option, const std::string& text) {
-    if (text != "exact" && text != "timeloop") refuse(option, "exact or timeloop", text);
+    if (text != "exact" && text != "timeloop") refuse_value(option, "exact or timeloop", text);
     return text == "exact" ? Counting::exact : Counting::timeloop;
 }
 
 WorkloadOptions::Phases phases(std::string_view option, const std::string& text) {
     if (text == "prefill") return WorkloadOptions::Phases::prefill;
     if (text == "decode") return WorkloadOptions::Phases::decode;
-    if (text != "both") refuse(option, "both, prefill or decode", text);
+    if (text != "both") refuse_value(option, "both, prefill or decode", text);
     return WorkloadOptions::Phases::both;
+}
+
+std::optional<Schedule> schedule(std::string_view option, const std::string& text) {
+    if (text == "kernel") return Schedule::kernel;
+    if (text == "pipeline") return Schedule::pipeline;
+    if (text == "bsp") return Schedule::bsp;
+    if (text == "best") return std::nullopt;
+    throw InputError(fmt::format("{} takes kernel, pipeline, bsp or best, not '{}'", option, text));
 }
 
 std::int64_t bits(std::string_view option, const std::string& text) {
@@ -106,7 +98,7 @@ std::int64_t bits(std::string_view option, const std::string& text) {
             lower.starts_with(format) ? number_in<std::int64_t>(lower.substr(format.size())).value_or(0) : 0;
         if (number >= 1 && number <= most) return number;
     }
-    refuse(option, "bits from 1 to 64, or a format such as fp16, bf16, int8 or int4", text);
+    refuse_value(option, "bits from 1 to 64, or a format such as fp16, bf16, int8 or int4", text);
 }
 
 }  // namespace tilebound::cli

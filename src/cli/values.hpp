@@ -34,6 +34,9 @@ namespace tilebound::cli {
 
 [[nodiscard]] WorkloadOptions::Phases phases(std::string_view option, const std::string& text);
 
+/// Nothing for the best.
+[[nodiscard]] std::optional<Schedule> schedule(std::string_view option, const std::string& text);
+
 /// A number, or the name of a format such as bf16.
 [[nodiscard]] std::int64_t bits(std::string_view option, const std::string& text);
 

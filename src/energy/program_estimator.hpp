@@ -16,6 +16,8 @@ public:
     ProgramEstimator(std::vector<std::string> command, double time_limit);
 
     [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override;
+    /// Any word of the command may name a file.
+    [[nodiscard]] std::vector<std::string> files() const override { return command_; }
 
 private:
     /// The program's output. Throws InputError.

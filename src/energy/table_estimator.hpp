@@ -21,12 +21,14 @@ struct EstimatorRow {
 /// Of the rows that match, the one that fixes the most attributes answers. Names match in any letter case.
 class TableEstimator final : public Estimator {
 public:
-    explicit TableEstimator(std::vector<EstimatorRow> rows) : rows_(std::move(rows)) {}
+    TableEstimator(std::vector<EstimatorRow> rows, std::string file) : rows_(std::move(rows)), file_(std::move(file)) {}
 
     [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override;
+    [[nodiscard]] std::vector<std::string> files() const override { return {file_}; }
 
 private:
     std::vector<EstimatorRow> rows_;
+    std::string file_;
 };
 
 }  // namespace tilebound

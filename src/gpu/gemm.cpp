@@ -95,7 +95,7 @@ public:
         const double peak =
             gemm_.tensor_cores ? gpu.peak_tensor_flops(gemm_.precision) : gpu.peak_flops(gemm_.precision);
         if (peak <= 0) {
-            throw InputError(fmt::format("{} cannot multiply {} {} tensor cores", gpu.name, to_string(gemm_.precision),
+            throw InputError(fmt::format("{} cannot multiply {} {} tensor cores", gpu.name, to_text(gemm_.precision),
                                          gemm_.tensor_cores ? "on" : "without"));
         }
         GpuPrediction best;

@@ -166,7 +166,7 @@ double unit_cycles(const Step& step, const Gpu& gpu) {
         case Op::special:
             return cycles(warp_size, gpu.lanes.sfu, "special-function");
         case Op::tensor:
-            return cycles(step.macs, gpu.tensor_macs_per_cycle(step.precision), to_string(step.precision),
+            return cycles(step.macs, gpu.tensor_macs_per_cycle(step.precision), to_text(step.precision),
                           "tensor cores");
         case Op::control:
         case Op::barrier:

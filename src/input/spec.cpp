@@ -72,7 +72,7 @@ auto read_files(const std::vector<std::string>& files, const LoadOptions& option
     Store store;
     std::vector<std::string> all = files;
     all.insert(all.end(), options.constraint_files.begin(), options.constraint_files.end());
-    const Documents documents = read_documents(all, options.defines, store, reader);
+    const Documents documents = read_documents(all, options, store, reader);
     for (std::size_t i = 0; i < all.size(); ++i)
         add_sections(documents.roots[i], i >= files.size(), sections, store, reader);
     if (reader.errors() == 0)

@@ -123,6 +123,10 @@ Mapper::Best Mapper::finish(const Best& rough, bool any_tie) {
             open == infinity};
 }
 
+Figures Mapper::least() const {
+    return design_.sparse || options_.remainders ? least_figures(task(mapspace())) : exact::least_floors(task(even_));
+}
+
 Mapper::List Mapper::completed(Goal& goal) {
     List list{.proven = complete(goal) == infinity};
     for (const Goal::Entry& entry : goal.entries()) list.candidates.push_back(entry.candidate);

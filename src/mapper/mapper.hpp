@@ -38,6 +38,9 @@ public:
     /// may depend on the seed.
     [[nodiscard]] Best finish(const Best& rough, bool any_tie);
 
+    /// Bounds on the energy and on the cycles of every mapping, for a small part of the time of a search.
+    [[nodiscard]] Figures least() const;
+
     [[nodiscard]] List top(const Candidate& best, std::size_t places);
     [[nodiscard]] List front(const Candidate& best);
 

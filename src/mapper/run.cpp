@@ -8,11 +8,9 @@
 #include "support/parallel.hpp"
 
 namespace tilebound {
-namespace {
-
-constexpr std::int64_t most_listed = 10'000;
 
 void validate(const SearchOptions& options) {
+    constexpr std::int64_t most_listed = 10'000;
     if (!(options.time_limit > 0)) throw InputError("the time limit must be more than 0 seconds");
     if (options.threads < 0) throw InputError("the number of threads cannot be negative");
     if (!(options.gap >= 0 && options.gap < 1)) throw InputError("the gap must be at least 0 and less than 1");
@@ -22,8 +20,6 @@ void validate(const SearchOptions& options) {
             fmt::format("the limit for a list of the best mappings is {}, not {}", most_listed, options.top));
     }
 }
-
-}  // namespace
 
 void run_search(const SearchOptions& options, const std::function<void()>& work) {
     validate(options);

@@ -10,6 +10,9 @@
 
 namespace tilebound {
 
+/// Throws InputError.
+void validate(const SearchOptions& options);
+
 /// Checks the options, and runs the work on as many threads as they allow. Throws InputError.
 void run_search(const SearchOptions& options, const std::function<void()>& work);
 

@@ -14,7 +14,7 @@
 
 namespace tilebound::network {
 
-Solution::Solution(const Job& job, Spec spec, const SearchOptions& options)
+Solution::Solution(const Job& job, Spec spec, const SearchOptions& options, Lists lists)
     : job_(job),
       spec_(std::move(spec)),
       design_(apply(job, spec_)),
@@ -22,7 +22,7 @@ Solution::Solution(const Job& job, Spec spec, const SearchOptions& options)
       counting_(options.counting) {
     report_.objective = objectives_of(spec_, options).front();
     if (job.kind == Layer::Kind::mapped) {
-        search(options);
+        search(options, lists);
         return;
     }
     const Result streamed = stream(job_, design_);
@@ -31,7 +31,7 @@ Solution::Solution(const Job& job, Spec spec, const SearchOptions& options)
     report_.bound = Ranking::value(report_.objective, options_.front());
 }
 
-void Solution::search(const SearchOptions& options) {
+void Solution::search(const SearchOptions& options, Lists lists) {
     // A network is of no use while one layer has no mapping, so the first is sought even after a stop or a short limit.
     const SearchOptions patient{.time_limit = std::max(options.time_limit, SearchOptions().time_limit)};
     Budget patience(patient);
@@ -58,7 +58,7 @@ void Solution::search(const SearchOptions& options) {
     const Candidate first{start, figures.value()};
     const Mapper::Best best = mapper.finish(mapper.rough(first).value(), false);
     Mapper::List list{{best.candidate}, best.proven};
-    if (report_.objective == Objective::edp) {
+    if (report_.objective == Objective::edp && lists == Lists::fronts) {
         list.proven = false;
         if (best.proven && !budget.expired()) list = mapper.front(best.candidate);
     }
@@ -113,7 +113,7 @@ std::vector<const Solution*> Solver::solve(const std::vector<Job>& jobs) {
         std::unique_lock lock(mutex);
         Spec spec = design_(job.problem);
         lock.unlock();
-        *slots[fresh[i]] = std::make_unique<Solution>(job, std::move(spec), options);
+        *slots[fresh[i]] = std::make_unique<Solution>(job, std::move(spec), options, lists_);
         lock.lock();
         ++done_;
         if (options_.progress) options_.progress(done_, std::ssize(solutions_));

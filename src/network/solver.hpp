@@ -13,11 +13,14 @@
 
 namespace tilebound::network {
 
+/// The best EDP of several layers may take any mapping on a layer's front. That of a lone layer needs only its best.
+enum class Lists { fronts, best_alone };
+
 /// The ways to run one job that may be part of the best network.
 class Solution {
 public:
     /// Searches. Throws InputError.
-    Solution(const Job& job, Spec spec, const SearchOptions& options);
+    Solution(const Job& job, Spec spec, const SearchOptions& options, Lists lists);
 
     /// The front of energy against cycles when the objective is EDP, and otherwise the best alone. Empty if there is
     /// no legal mapping, for the reasons in `report().conflict`.
@@ -31,7 +34,7 @@ public:
     [[nodiscard]] BitSet may_keep(int level) const;
 
 private:
-    void search(const SearchOptions& options);
+    void search(const SearchOptions& options, Lists lists);
 
     Job job_;
     Spec spec_;
@@ -46,8 +49,9 @@ private:
 /// It keeps references to its arguments. Call it within the task arena that is to run it.
 class Solver {
 public:
-    Solver(const std::function<Spec(const Problem&)>& design, const NetworkOptions& options)
-        : design_(design), options_(options) {}
+    Solver(const std::function<Spec(const Problem&)>& design, const NetworkOptions& options,
+           Lists lists = Lists::fronts)
+        : design_(design), options_(options), lists_(lists) {}
 
     /// One for each job, valid for as long as the solver is.
     [[nodiscard]] std::vector<const Solution*> solve(const std::vector<Job>& jobs);
@@ -59,6 +63,7 @@ public:
 private:
     const std::function<Spec(const Problem&)>& design_;
     const NetworkOptions& options_;
+    Lists lists_;
     std::map<std::string, std::unique_ptr<Solution>> solutions_;
     Count done_ = 0;
 };

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 #include "tilebound/error.hpp"
 
@@ -41,16 +42,22 @@ void make_folder(const fs::path& folder) {
     if (error) fail("make the folder", folder, error);
 }
 
-void write_whole(const fs::path& target, const std::string& text) {
-    const Draft draft = open_draft(target);
+void write_whole(const fs::path& target, const File& file) {
+    Draft draft = open_draft(target);
+    const Writer write = [&](std::string_view text) {
+        if (std::fwrite(text.data(), 1, text.size(), draft.file) != text.size()) fail("write", target, last_error());
+    };
     std::error_code error;
-    if (std::fwrite(text.data(), 1, text.size(), draft.file) != text.size()) error = last_error();
-    if (std::fclose(draft.file) != 0 && !error) error = last_error();
-    if (!error) fs::rename(draft.path, target, error);
-    if (!error) return;
-    std::error_code ignored;
-    fs::remove(draft.path, ignored);
-    fail("write", target, error);
+    try {
+        file.text ? write(*file.text) : file.pieces(write);
+        if (std::fclose(std::exchange(draft.file, nullptr)) != 0) fail("write", target, last_error());
+        fs::rename(draft.path, target, error);
+        if (error) fail("write", target, error);
+    } catch (...) {
+        if (draft.file != nullptr) std::fclose(draft.file);
+        fs::remove(draft.path, error);
+        throw;
+    }
 }
 
 void remove_stale(const fs::path& file) {
@@ -65,8 +72,8 @@ std::vector<fs::path> write_files(const fs::path& folder, const std::vector<File
     make_folder(folder);
     std::vector<fs::path> written;
     for (const File& file : files) {
-        if (file.text) {
-            write_whole(written.emplace_back(folder / file.name), *file.text);
+        if (file.text || file.pieces) {
+            write_whole(written.emplace_back(folder / file.name), file);
         } else {
             remove_stale(folder / file.name);
         }

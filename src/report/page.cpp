@@ -14,7 +14,7 @@ constexpr const char* scripts =
     ;
 
 /// The policy forbids every request, so that the page stays offline whatever a name holds.
-constexpr const char* head = R"(<!DOCTYPE html>
+constexpr const char* page_head = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -49,7 +49,7 @@ std::string embedded(std::string_view json) {
 }  // namespace
 
 std::string html_page(std::string_view title, std::string_view json) {
-    std::string page = head;
+    std::string page = page_head;
     page.append("<title>").append(escaped(title)).append("</title>\n");
     page.append("<style>\n").append(style).append("</style>\n</head>\n<body>\n");
     page.append("<noscript>This page needs JavaScript. The same figures are in result.json.</noscript>\n");

@@ -238,7 +238,7 @@ TEST_CASE("No prediction beats the roofline, its stack sums to its CPI, and the 
     std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
     const auto size = [&] { return 1 + static_cast<Count>(random() % (2U << random() % 14)); };
     for (const char* name : {"v100", "a100", "h100"}) {
-        const Gpu gpu = load_gpu({name});
+        const Gpu gpu = load_gpu({name}).gpu;
         for (int i = 0; i < 10; ++i) {
             const Problem problem = gemm(size(), size(), size());
             for (const GpuKernel& kernel : {gpu_kernel(problem), plain(problem, std::nullopt)}) {

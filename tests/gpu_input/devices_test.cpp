@@ -54,7 +54,7 @@ TEST_CASE("the shipped GPUs have their published peaks and sizes") {
     };
     for (const Published& device : devices) {
         INFO(device.name);
-        const Gpu gpu = load_gpu({device.name}, {.strict = true});
+        const Gpu gpu = load_gpu({device.name}, {.strict = true}).gpu;
         CHECK(gpu.name == device.name);
         for (const auto& [precision, tflops] : device.lanes)
             CHECK(near_published(gpu.peak_flops(precision), tflops * 1e12));
@@ -82,7 +82,7 @@ TEST_CASE("a GEMM that divides among the SMs is mapped at the tensor cores' peak
 TEST_CASE("a define changes the model's GPU and the architecture alike") {
     const LoadOptions options{.strict = true,
                               .defines = {{"sms", "132"}, {"clock_mhz", "1000"}, {"dram_gbps", "2000"}}};
-    const Gpu gpu = load_gpu({"a100"}, options);
+    const Gpu gpu = load_gpu({"a100"}, options).gpu;
     CHECK(gpu.peak_tensor_flops(fp16) == 2 * 1024 * 132 * 1e9);
     CHECK(gpu.dram.bytes_per_cycle == 2000);
     CHECK(near_published(architecture_tflops("a100", options), 2 * 1024 * 132 * 1e-3));
@@ -92,8 +92,8 @@ TEST_CASE("a GPU needs no architecture, and comes with the problem of its files"
     const std::string whole_spec = text_of("v100");
     const Folder folder;
     const std::string file = folder.write("gpu.yaml", whole_spec.substr(0, whole_spec.find("compound_components")));
-    CHECK(!load_gpu_spec({file}).problem);
-    const GpuSpec spec = load_gpu_spec({file, "gpt2-ffn"}, {.strict = true});
+    CHECK(!load_gpu({file}).problem);
+    const GpuSpec spec = load_gpu({file, "gpt2-ffn"}, {.strict = true});
     CHECK(spec.gpu.sms == 80);
     CHECK(spec.problem.value_or(Problem()).name == "gpt2-ffn");
 }

@@ -16,7 +16,7 @@ const std::string priced_design = R"(ERT:
 )";
 
 EnergyReport counted(const std::string& counts) {
-    return estimate_energy({test::Folder().write("in.yaml", priced_design + "action_counts: " + counts)});
+    return estimate_energy({Folder().write("in.yaml", priced_design + "action_counts: " + counts)});
 }
 
 EnergyReport one(const std::string& component, const std::string& action) {

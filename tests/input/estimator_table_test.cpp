@@ -8,7 +8,7 @@ namespace {
 const Query memory{"SRAM", {{"depth", 1024.0}, {"technology", "45nm"}, {"width", 8.0}}, {{"read"}, {"write"}}};
 
 std::optional<Estimate> looked_up(const std::string& table, const Query& query = memory) {
-    return table_estimator(test::Folder().write("t.csv", table))->estimate(query);
+    return table_estimator(Folder().write("t.csv", table))->estimate(query);
 }
 
 }  // namespace

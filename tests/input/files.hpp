@@ -1,13 +1,11 @@
 // A small valid spec, and ways to load edited copies of it from real files.
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <string>
 #include <vector>
 
 #include "common/catch.hpp"
+#include "common/folder.hpp"
 #include "tilebound/spec.hpp"
 
 namespace tilebound::test {
@@ -55,30 +53,6 @@ inline std::string edited(std::string text, const std::string& from, const std::
     REQUIRE(at != std::string::npos);
     return text.replace(at, from.size(), to);
 }
-
-class Folder {
-public:
-    Folder() : path_((std::filesystem::temp_directory_path() / "tilebound-XXXXXX").string()) {
-        REQUIRE(mkdtemp(path_.data()) != nullptr);
-    }
-    Folder(const Folder&) = delete;
-    Folder& operator=(const Folder&) = delete;
-    ~Folder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-    [[nodiscard]] std::string write(const std::string& name, const std::string& text) const {
-        std::string file = path_ + "/" + name;
-        std::ofstream(file, std::ios::binary) << text;
-        return file;
-    }
-
-private:
-    std::string path_;
-};
 
 inline Spec loaded(const std::string& text, const LoadOptions& options = {}) {
     return load({Folder().write("in.yaml", text)}, options);

@@ -7,13 +7,13 @@ namespace {
 /// A folder of files, of which top.yaml is loaded. Its problem is conv1d, whose K stands for any value.
 struct Project : Folder {
     Project(std::initializer_list<std::pair<std::string, std::string>> files) {
-        std::filesystem::create_directory(path() + "/parts");
+        std::filesystem::create_directory(path() / "parts");
         (void)write("rest.yaml", design + tables);
         for (const auto& [name, text] : files) (void)write(name, text);
     }
 
     [[nodiscard]] Spec spec(const input::Defines& defines = {}) const {
-        return load({path() + "/top.yaml", path() + "/rest.yaml"}, {.strict = true, .defines = defines});
+        return load({path() / "top.yaml", path() / "rest.yaml"}, {.strict = true, .defines = defines});
     }
 
     [[nodiscard]] auto k(const input::Defines& defines = {}) const { return spec(defines).problem.dimensions[0].size; }
@@ -113,7 +113,7 @@ TEST_CASE("a define replaces a variable, or supplies one that an expression lack
 
 TEST_CASE("a define that nothing uses is a warning with a suggestion") {
     CHECK_THAT(warnings(loaded("variables: {rows: 1}\n" + whole, {.defines = {{"rowz", "8"}}})),
-               mentions("-D rowz; did you mean 'rows'?"));
+               mentions("uses 'rowz'; did you mean 'rows'?"));
     CHECK_THAT((Project{{"top.yaml", with_k("{{ size | default(2) }}")}}.fault({{"sise", "1"}})),
                mentions("did you mean 'size'?"));
 }

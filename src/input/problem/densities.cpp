@@ -38,6 +38,7 @@ void read_file(const Entry& file, Density& density, Reader& reader) {
     if (!written) return;
     const std::filesystem::path beside = std::filesystem::path(file.value->at.place().file).parent_path() / *written;
     density.kind = Density::Kind::actual;
+    reader.opened(beside.string());
     reader.attempt(file.value->at,
                    [&] { density.nonzeros = std::make_shared<const Nonzeros>(read_nonzeros(beside.string())); });
 }

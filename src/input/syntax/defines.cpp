@@ -6,6 +6,7 @@
 #include <cctype>
 #include <utility>
 
+#include "input/syntax/set_attribute.hpp"
 #include "input/syntax/yaml.hpp"
 #include "support/names.hpp"
 
@@ -77,9 +78,9 @@ std::string unused(const std::string& name, const std::vector<Entry>& sections, 
         for (const Entry& variable : section.value->entries) known.push_back(variable.key->text);
     }
     const auto nearest = nearest_name(name, known);
-    return fmt::format("no template or variable uses -D {}; {}", name,
+    return fmt::format("no template or variable uses {}; {}", quote(name),
                        nearest ? "did you mean " + quote(*nearest) + "?"
-                               : "it sets a template's parameter or an entry of 'variables'");
+                               : "-D sets a template's parameter, an entry of 'variables' or COMPONENT.ATTRIBUTE");
 }
 
 }  // namespace
@@ -99,10 +100,12 @@ std::vector<Entry> with_defines(std::vector<Entry> sections, const Defines& defi
             const auto& [name, value] = define;
             const bool in_template = template_names.contains(name);
             if (replace_variable(sections, name, value, in_template, store) || in_template) return;
-            if (is_needed(sections, name)) {
+            if (name.find('.') != std::string::npos) {
+                set_attribute(sections, define_entry(name, value, store), store);
+            } else if (is_needed(sections, name)) {
                 sections.push_back(variables_section(define_entry(name, value, store), store));
             } else {
-                log.warn({}, unused(name, sections, template_names));
+                log.add({Severity::warning, {"-D " + name}, unused(name, sections, template_names)});
             }
         });
     }

@@ -1,4 +1,4 @@
-// `-D NAME=VALUE` as a variable.
+// `-D NAME=VALUE` as a variable or an attribute.
 #pragma once
 
 #include <set>

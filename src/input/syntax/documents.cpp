@@ -53,13 +53,13 @@ Roots under(const Roots& maps, const std::string& key, const Source& file, const
 
 class Files {
 public:
-    Files(const Defines& parameters, Store& store, Log& log) : parameters_(parameters), store_(store), log_(log) {}
+    Files(const LoadOptions& options, Store& store, Log& log) : options_(options), store_(store), log_(log) {}
 
     Documents read(const std::vector<std::string>& files) {
         std::vector<const Source*> sources(files.size());
         std::vector<const Source*> templates;
         for (std::size_t i = 0; i < files.size(); ++i) {
-            log_.attempt({}, [&] { sources[i] = &store_.sources.emplace_back(Source::open(files[i])); });
+            log_.attempt({}, [&] { sources[i] = &store_.sources.emplace_back(open(files[i])); });
             if (sources[i] != nullptr && needs_rendering(*sources[i])) templates.push_back(sources[i]);
         }
         const Rendering rendering = rendered(templates);
@@ -76,14 +76,24 @@ public:
     }
 
 private:
+    Source open(const std::string& name) {
+        log_.opened(name);
+        const auto held = options_.texts.find(name);
+        return held == options_.texts.end() ? Source::open(name) : Source(name, held->second);
+    }
+
     Rendering rendered(const std::vector<const Source*>& templates) {
-        Rendering rendering = render(templates, parameters_, store_, log_);
+        Rendering rendering = render(templates, options_.defines, store_, log_);
         names_.merge(rendering.names);
         return rendering;
     }
 
     Roots parse(const Source& source, const Rendering& rendering, int depth) {
-        if (has_ending(source, ".cfg")) return {&parse_cfg(source, store_)};
+        if (has_ending(source, ".cfg")) {
+            const Node& root = parse_cfg(source, store_);
+            for (const std::string& part : store_.sources.back().files()) log_.opened(part);
+            return {&root};
+        }
         Roots roots = parse_yaml(source, store_, [&](const Node& tag) -> const Node* {
             if (depth == max_include_depth)
                 fail(tag, "includes are nested deeper than the limit of 32; does a file include itself?");
@@ -137,6 +147,7 @@ private:
 
     const Node& file(const fs::path& path, const Node& tag, int depth) {
         std::error_code unreadable;
+        log_.opened(path.string());
         if (!fs::is_regular_file(path, unreadable)) fail(tag, fmt::format("no such file as '{}'", path.string()));
         const fs::path identity = fs::canonical(path, unreadable);
         if (const auto known = included_.find(identity); known != included_.end()) return *known->second;
@@ -164,7 +175,7 @@ private:
         return store_.nodes.emplace_back(std::move(list));
     }
 
-    const Defines& parameters_;
+    const LoadOptions& options_;
     Store& store_;
     Log& log_;
     std::set<std::string> names_;
@@ -174,8 +185,8 @@ private:
 
 }  // namespace
 
-Documents read_documents(const std::vector<std::string>& files, const Defines& parameters, Store& store, Log& log) {
-    return Files(parameters, store, log).read(files);
+Documents read_documents(const std::vector<std::string>& files, const LoadOptions& options, Store& store, Log& log) {
+    return Files(options, store, log).read(files);
 }
 
 }  // namespace tilebound::input

@@ -8,6 +8,7 @@
 #include "input/syntax/jinja.hpp"
 #include "input/syntax/log.hpp"
 #include "input/syntax/node.hpp"
+#include "tilebound/spec.hpp"
 
 namespace tilebound::input {
 
@@ -18,7 +19,7 @@ struct Documents {
 };
 
 /// Faults go to the log.
-[[nodiscard]] Documents read_documents(const std::vector<std::string>& files, const Defines& parameters, Store& store,
+[[nodiscard]] Documents read_documents(const std::vector<std::string>& files, const LoadOptions& options, Store& store,
                                        Log& log);
 
 }  // namespace tilebound::input

@@ -134,7 +134,7 @@ void read_records(Reply reply, Rendering& rendering, Store& store, Log& log) {
         if (kind == "name") {
             rendering.names.insert(reply.text());
         } else if (kind == "file") {
-            files.push_back(reply.text());
+            log.opened(files.emplace_back(reply.text()));
         } else if (kind == "text") {
             texts.push_back(&store.sources.emplace_back(read_text(reply, files)));
         } else if (kind == "include") {

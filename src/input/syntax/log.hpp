@@ -41,12 +41,17 @@ public:
     [[nodiscard]] std::size_t errors() const { return errors_; }
     [[nodiscard]] bool takes_warnings() const;
 
+    /// Notes a file that the load depends on, or looked for.
+    void opened(std::string file) { opened_.insert(std::move(file)); }
+    [[nodiscard]] const std::set<std::string>& opened() const { return opened_; }
+
     /// The warnings, in the order of their lines. Throws InputError if there is an error.
     std::vector<Diagnostic> finish();
 
 private:
     std::vector<Diagnostic> diagnostics_;
     std::set<std::string, std::less<>> respelt_;
+    std::set<std::string> opened_;
     std::size_t errors_ = 0;
     std::size_t warnings_ = 0;
     bool strict_;

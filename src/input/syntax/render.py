@@ -155,6 +155,7 @@ class Loader(jinja2.BaseLoader):
         if not self.file.path_exists(template):
             raise jinja2.TemplateNotFound(template, f"no such file as '{template}'")
         path = self.file.find_path(template)
+        self.file.run.add("file", shown(path))
         text = self.file.run.texts[shown(path)] = read(path)
         return text, shown(path), None
 

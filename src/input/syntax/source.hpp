@@ -35,6 +35,8 @@ public:
     /// UTF-8, with each line ended by a line feed alone.
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] bool shipped() const { return shipped_; }
+    /// Those that it was put together from, if any.
+    [[nodiscard]] const std::vector<std::string>& files() const { return origins_.files; }
     [[nodiscard]] Place place(std::size_t offset) const;
     /// Whether an expression of a template wrote some of this offset's line.
     [[nodiscard]] bool computed(std::size_t offset) const;

@@ -97,20 +97,28 @@ class Sorter {
 public:
     Sorter(Store& store, Log& log) : store_(store), log_(log) {}
 
-    std::optional<ModelFiles> run(const std::vector<std::string>& files, const LoadOptions& options) {
+    /// The path of each model. None after an error.
+    std::vector<std::string> read(const std::vector<std::string>& files, const LoadOptions& options) {
         for (const std::string& file : files) add_path(file);
         for (const std::string& file : options.constraint_files) texts_.push_back({file, Use::constraints});
         std::vector<std::string> paths;
         paths.reserve(texts_.size());
         for (const Text& text : texts_) paths.push_back(text.path);
-        Documents documents = read_documents(paths, options.defines, store_, log_);
+        Documents documents = read_documents(paths, options, store_, log_);
         for (std::size_t i = 0; i < texts_.size(); ++i) add_text(texts_[i], documents.roots[i]);
-        if (log_.errors() > 0) return std::nullopt;
+        if (log_.errors() > 0) return {};
         settle_problems();
-        if (!has_one_model()) return std::nullopt;
+        template_names_ = std::move(documents.template_names);
+        std::vector<std::string> models;
+        for (const ModelFiles& model : models_) models.push_back(model.path);
+        return models;
+    }
+
+    std::optional<ModelFiles> only_model() {
+        if (log_.errors() > 0 || !has_one_model()) return std::nullopt;
         ModelFiles& model = models_.front();
         model.design = std::move(design_);
-        model.used_defines = std::move(documents.template_names);
+        model.used_defines = std::move(template_names_);
         return std::move(model);
     }
 
@@ -136,7 +144,7 @@ private:
         std::error_code unreadable;
         if (!is_folder(path)) {
             if (!is_onnx(path)) return texts_.push_back({path});
-            add_model(Kind::onnx, path);
+            log_.opened(add_model(Kind::onnx, path).path);
         } else if (const fs::path config = fs::path(path) / "config.json"; fs::exists(config, unreadable)) {
             texts_.push_back({config.string()});
         } else {
@@ -201,13 +209,29 @@ private:
     std::vector<Problems> problems_;
     std::vector<Problems> defaults_;
     std::vector<Entry> design_;
+    std::set<std::string> template_names_;
 };
 
 }  // namespace
 
 std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, const LoadOptions& options, Store& store,
                                      Log& log) {
-    return Sorter(store, log).run(files, options);
+    Sorter sorter(store, log);
+    sorter.read(files, options);
+    return sorter.only_model();
+}
+
+std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options) {
+    Store store;
+    Log log(false);
+    const std::vector<std::string> models = Sorter(store, log).read(files, options);
+    log.finish();
+    std::vector<std::size_t> found;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const std::string config = (fs::path(files[i]) / "config.json").string();
+        if (std::ranges::count(models, files[i]) + std::ranges::count(models, config) > 0) found.push_back(i);
+    }
+    return found;
 }
 
 }  // namespace tilebound::input

@@ -35,4 +35,7 @@ struct ModelFiles {
 [[nodiscard]] std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, const LoadOptions& options,
                                                    Store& store, Log& log);
 
+/// The positions of the files that are models. Throws InputError if one cannot be read.
+[[nodiscard]] std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options);
+
 }  // namespace tilebound::input

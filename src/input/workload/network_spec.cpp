@@ -116,11 +116,12 @@ Workload lower(ModelFiles files, const LoadOptions& options, const WorkloadOptio
 }  // namespace
 
 NetworkSpec read_network_spec(const std::vector<std::string>& files, const LoadOptions& options,
-                              const WorkloadOptions& workload) {
+                              const WorkloadOptions& workload, std::set<std::string>& opened) {
     const auto loaded = std::make_shared<Loaded>(options.strict);
     NetworkSpec spec;
     if (auto sorted = sort_files(files, options, loaded->store, loaded->reader))
         spec.workload = lower(std::move(*sorted), options, workload, *loaded);
+    opened.insert(loaded->reader.opened().begin(), loaded->reader.opened().end());
     spec.warnings = loaded->reader.finish();
     spec.chip = loaded->chip;
     spec.design = [loaded](const Problem& problem) { return loaded->design.value().spec_for(problem); };

@@ -163,4 +163,21 @@ double search(const Task& task, Goal& goal, const Pruning& pruning, const std::f
     return Search(task, goal, pruning, pause).run();
 }
 
+Figures least_floors(const Task& task) {
+    const Figures compulsory = compulsory_figures(task);
+    Effort effort(task.budget);
+    const Layouts layouts(task.mapspace, effort);
+    if (!layouts.complete()) return compulsory;
+    const Pruning pruning;
+    Prover prover(task, layouts, pruning);
+    Figures least{infinity, infinity};
+    const bool all_seen = layouts.for_each(effort, [&](std::span<const int> picks, Count) {
+        if (const auto floor = prover.floor(picks))
+            least = {std::min(least.energy_pj, floor->energy_pj), std::min(least.cycles, floor->cycles)};
+        return true;
+    });
+    if (!all_seen || least.cycles == infinity) return compulsory;
+    return {std::max(least.energy_pj, compulsory.energy_pj), std::max(least.cycles, compulsory.cycles)};
+}
+
 }  // namespace tilebound::exact

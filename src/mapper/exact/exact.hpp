@@ -18,4 +18,7 @@ namespace tilebound::exact {
 [[nodiscard]] double search(const Task& task, Goal& goal, const Pruning& pruning = {},
                             const std::function<void(Count)>& pause = {});
 
+/// No mapping has less energy, and none has fewer cycles: the least of each over the floors of all layouts.
+[[nodiscard]] Figures least_floors(const Task& task);
+
 }  // namespace tilebound::exact

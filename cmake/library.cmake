@@ -1,0 +1,36 @@
+# The library: all of src/ but the command line.
+add_library(tilebound STATIC)
+add_library(tilebound::tilebound ALIAS tilebound)
+target_compile_features(tilebound PUBLIC cxx_std_20)
+# It can be linked into a shared object, such as a simulator's plug-in, and is no slower for that.
+set_target_properties(tilebound PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(tilebound PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+target_include_directories(tilebound PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                     PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(tilebound PRIVATE fmt::fmt Libconfig::Libconfig TBB::tbb Threads::Threads ${yaml_target}
+                                        $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
+                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# Optimising in full the folders that have no hot loop would take a third of the build.
+set(cold_folders api energy_builtin explore explore_sweep input input_hardware input_onnx input_problem
+                 input_schedule input_workload report report_timeloop)
+set(cold_level $<$<NOT:$<CONFIG:Debug>>:-O1>)
+if(TILEBOUND_SANITIZE)
+  target_compile_options(tilebound PRIVATE -fsanitize=${TILEBOUND_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  target_link_options(tilebound INTERFACE -fsanitize=${TILEBOUND_SANITIZE})
+endif()
+foreach(folder IN LISTS cold_folders)
+  set(options_of_${folder} ${cold_level})
+endforeach()
+
+# Only one folder needs ONNX's definitions.
+target_link_libraries(tilebound INTERFACE $<LINK_ONLY:onnx>)
+get_target_property(onnx_includes onnx INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(tilebound SYSTEM PRIVATE ${onnx_includes} ${Protobuf_INCLUDE_DIRS})
+get_target_property(onnx_definitions onnx INTERFACE_COMPILE_DEFINITIONS)
+list(TRANSFORM onnx_definitions PREPEND -D)
+list(APPEND options_of_input_onnx ${onnx_definitions})
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_by_folder(tilebound ${PROJECT_SOURCE_DIR}/src ${library_sources})

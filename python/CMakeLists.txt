@@ -1,0 +1,23 @@
+# The Python package. It is put together in python/tilebound of the build folder, from where it can be imported.
+find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 REQUIRED CONFIG)
+
+pybind11_add_module(_core NO_EXTRAS binding/module.cpp binding/options.cpp
+                    ${PROJECT_SOURCE_DIR}/src/cli/values.cpp ${PROJECT_SOURCE_DIR}/src/cli/sweep_values.cpp)
+target_include_directories(_core PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(_core PRIVATE TILEBOUND_VERSION="${PROJECT_VERSION}")
+target_compile_options(_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_link_libraries(_core PRIVATE tilebound fmt::fmt)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}/tilebound>
+                                       INSTALL_RPATH_USE_LINK_PATH ON)
+
+file(GLOB package_files CONFIGURE_DEPENDS tilebound/*.py tilebound/*.pyi tilebound/py.typed)
+foreach(package_file IN LISTS package_files)
+  configure_file(${package_file} tilebound/ COPYONLY)
+endforeach()
+
+# Only the wheel asks for this component. It brings the command too.
+set(in_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
+install(TARGETS _core DESTINATION tilebound ${in_wheel})
+install(FILES ${package_files} DESTINATION tilebound ${in_wheel})
+install(TARGETS tilebound_program DESTINATION tilebound-${PROJECT_VERSION}.data/scripts ${in_wheel})

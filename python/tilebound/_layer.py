@@ -1,0 +1,95 @@
+"""One layer on one design."""
+from typing import Any, Callable, Dict, Optional, Sequence, Tuple, Union
+
+from . import _core, _inputs
+from ._errors import InputError, warn
+from ._inputs import Keywords, Path, Source
+from ._results import PICKLE_FORMAT, Mapping, Result, Simulation
+
+AnyMapping = Union[Mapping, Source, Sequence[Dict[str, Any]], None]
+
+
+class Spec:
+    """A problem, a design and perhaps a mapping, from `load`. It pickles as its dicts and the paths of its files."""
+
+    def __init__(self, given: Keywords) -> None:
+        self._given = _inputs.with_whole_paths(given)
+        self._fault: Optional[InputError] = None
+        try:
+            self._native = _core.load(given)
+        except InputError as fault:
+            # As in Timeloop, a `mapping` that is not whole may still constrain a search.
+            try:
+                self._native = _core.load({**given, "for_search": True})
+            except InputError:
+                raise fault from None
+            self._fault = fault
+        self._for_search = self._native if self._native.mapping is None else None
+
+    @property
+    def mapping(self) -> Optional[Mapping]:
+        """The one in its files."""
+        return None if self._native.mapping is None else Mapping(self._native.mapping)
+
+    def _searched(self) -> _core.Spec:
+        if self._for_search is None:
+            self._for_search = _core.load({**self._given, "for_search": True})
+        return self._for_search
+
+    def _with(self, mapping: AnyMapping) -> Tuple[_core.Spec, _core.Mapping]:
+        if isinstance(mapping, Mapping):
+            return self._native, mapping._native
+        if mapping is None:
+            if self._native.mapping is None:
+                raise self._fault or InputError("error: no file has a 'mapping'; pass one, or find one with search")
+            return self._native, self._native.mapping
+        source = {"mapping": mapping} if isinstance(mapping, (list, tuple)) else mapping
+        added = _inputs.keywords({"sources": source, "defines": None, **dict.fromkeys(_inputs.FILE_LISTS[1:], ())})
+        texts = {"<mapping>": text for text in added["texts"].values()}
+        native = _core.load({**self._given, "files": self._given["files"] + (list(texts) or added["files"]),
+                             "texts": {**self._given["texts"], **texts}})
+        warn([one for one in native.warnings() if one not in self._native.warnings()], 2)
+        if native.mapping is None:
+            raise InputError("error: what is given as the mapping has no 'mapping'")
+        return native, native.mapping
+
+    def __getstate__(self) -> Dict[str, Any]:
+        return {"format": PICKLE_FORMAT, "given": self._given}
+
+    def __setstate__(self, state: Dict[str, Any]) -> None:
+        Spec.__init__(self, state["given"])
+
+
+def load(*sources: Union[Source, Sequence[Source]], defines: Optional[Dict[str, Any]] = None,
+         constraints: Union[Source, Sequence[Source]] = (), strict: bool = False,
+         estimator_tables: Sequence[Path] = (), estimator_programs: Sequence[Path] = ()) -> Spec:
+    """Merges files, names of shipped specs and dicts by their top-level keys. `defines` are the values of `-D`."""
+    spec = Spec(_inputs.keywords(locals()))
+    warn(spec._native.warnings())
+    return spec
+
+
+def evaluate(spec: Spec, mapping: AnyMapping = None, *, forwarding: bool = True, counting: str = "exact") -> Result:
+    """The cost of a result's `mapping`, of one in a file, a dict or a list of directives, or else of the spec's own."""
+    native = _core.evaluate(*spec._with(mapping), forwarding, counting)
+    warn(native.warnings())
+    return Result(native)
+
+
+def search(spec: Spec, *, objective: Optional[str] = None, time_limit: float = 10, threads: int = 0, seed: int = 1,
+           forwarding: bool = True, strategy: str = "exact", gap: float = 0, work_limit: Optional[int] = None,
+           remainders: bool = False, top: int = 0, pareto: bool = False, capacity_curve: Optional[str] = None,
+           counting: str = "exact", progress: Optional[Callable[[float, float, float, int], object]] = None) -> Result:
+    """The best mapping. `progress` gets the seconds, the best value, its bound and the mappings priced so far."""
+    return Result(_core.search(spec._searched(), dict(locals())))
+
+
+def simulate(spec: Spec, mapping: AnyMapping = None, *, forwarding: bool = True, values: bool = True,
+             full: bool = False, timeline_steps: int = 256, seed: int = 1) -> Simulation:
+    """Executes a mapping in time. With none given or in the spec, it takes the best."""
+    options = dict(locals())
+    if mapping is None and spec.mapping is None:
+        mapping = search(spec, forwarding=forwarding).mapping
+    native = _core.simulate(*spec._with(mapping), options)
+    warn(native.warnings())
+    return Simulation(native)

@@ -1,0 +1,26 @@
+#include "api/designs.hpp"
+
+#include "arch/built.hpp"
+#include "input/workload/model_files.hpp"
+#include "mapper/run.hpp"
+#include "network/least.hpp"
+
+namespace tilebound::api {
+
+std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options) {
+    return input::models_among(files, options);
+}
+
+void validate(const SearchOptions& options) { tilebound::validate(options); }
+
+double area_of(const Architecture& architecture) {
+    double area = architecture.compute.area_um2 * static_cast<double>(architecture.compute.instances);
+    for (const Level& level : architecture.levels) area += as_built(level).area_um2;
+    return area;
+}
+
+Totals least_totals(const NetworkSpec& spec, const SearchOptions& options) {
+    return network::least_totals(network::Graph(spec.workload), spec, options);
+}
+
+}  // namespace tilebound::api

@@ -1,0 +1,69 @@
+#include "cli/network_options.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/values.hpp"
+
+namespace tilebound::cli {
+namespace {
+
+std::vector<Option> network_options(NetworkCommand& command) {
+    return {
+        flag("--fuse", "Keep values on the chip between layers, where that is better", [&] { command.fuse = true; }),
+        value("--precision", "BITS", "Of every value, as in 8, int8 or bf16 (default: the design's word)",
+              [&](auto option, const auto& text) { command.workload.precision = bits(option, text); }),
+        value("--weight-precision", "BITS", "Of the weights (default: --precision)",
+              [&](auto option, const auto& text) { command.workload.weight_precision = bits(option, text); }),
+        value("--weight-density", "X", "The share of nonzero weights, as in 0.3, or a pattern such as 2:4",
+              [&](auto option, const auto& text) { command.workload.weight_density = density(option, text); }),
+        value("--activation-density", "X", "Likewise, of the values that layers write",
+              [&](auto option, const auto& text) { command.workload.activation_density = density(option, text); }),
+    };
+}
+
+std::vector<Option> language_model_options(WorkloadOptions& workload) {
+    return {
+        value("--phase", "PHASE", "both (default), prefill or decode",
+              [&](auto option, const auto& text) { workload.phases = phases(option, text); }),
+        value("--batch", "N", fmt::format("Sequences at a time (default: {})", workload.batch),
+              [&](auto option, const auto& text) { workload.batch = positive_count(option, text); }),
+        value("--context", "N",
+              fmt::format("Tokens of a prompt, and those cached for a decode step (default: {})", workload.context),
+              [&](auto option, const auto& text) { workload.context = positive_count(option, text); }),
+    };
+}
+
+double skew(std::string_view option, const std::string& text) {
+    const double number = positive_number(option, text);
+    if (number < 1) throw InputError(fmt::format("{} takes a number from 1 up, not '{}'", option, text));
+    return number;
+}
+
+std::vector<Option> chip_options(NetworkCommand& command) {
+    const auto chip = [&command](std::string_view option) -> ChipOptions& {
+        command.chip_option = option;
+        return command.chip;
+    };
+    return {
+        value("--schedule", "NAME", "kernel, pipeline, bsp or best (default)",
+              [chip](auto option, const auto& text) { chip(option).schedule = schedule(option, text); }),
+        value("--cores", "N", "On as many chips as that takes (default: all of the design's)",
+              [chip](auto option, const auto& text) { chip(option).cores = positive_count(option, text); }),
+        value("--inputs", "N", "Runs of the network, which a pipeline overlaps (default: 1)",
+              [chip](auto option, const auto& text) { chip(option).inputs = positive_count(option, text); }),
+        value("--expert-skew", "X", "The busiest expert's tokens over an even share (default: 1)",
+              [chip](auto option, const auto& text) { chip(option).expert_skew = skew(option, text); }),
+    };
+}
+
+}  // namespace
+
+void add_network_options(Subcommand& to, NetworkCommand& command) {
+    to.add({constraints_option(command), forwarding_option(command), counting_option(command)});
+    to.add(network_options(command), "Network");
+    to.add(language_model_options(command.workload), "Language models");
+    to.add(chip_options(command), "Chips");
+    add_search_options(to, command.search, "For each distinct layer");
+}
+
+}  // namespace tilebound::cli

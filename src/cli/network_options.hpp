@@ -1,0 +1,21 @@
+// The options of the commands that map whole networks.
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+#include "tilebound/network.hpp"
+
+namespace tilebound::cli {
+
+struct NetworkCommand : Command {
+    WorkloadOptions workload{};
+    bool fuse = false;
+    ChipOptions chip{};
+    std::string chip_option{};  ///< One that was given, of those that need a chip.
+};
+
+/// Those of constraints, precisions, language models, chips and the search.
+void add_network_options(Subcommand& to, NetworkCommand& command);
+
+}  // namespace tilebound::cli

@@ -1,0 +1,99 @@
+// `sweep`: many designs for the same workloads.
+#include "tilebound/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/console.hpp"
+#include "cli/network_options.hpp"
+#include "cli/progress_line.hpp"
+#include "cli/steps.hpp"
+#include "cli/subcommands.hpp"
+#include "cli/sweep_values.hpp"
+
+namespace tilebound::cli {
+namespace {
+
+struct SweepCommand : NetworkCommand {
+    SweepSpec spec{};
+    SweepOptions options{};
+    bool merge = false;
+};
+
+SweepResult sweep_showing_progress(const SweepCommand& command, const Interrupt& interrupt) {
+    SweepSpec spec = command.spec;
+    spec.files = command.files;
+    spec.load = load_options(command);
+    spec.workload = command.workload;
+    spec.network = {.search = command.search, .fuse = command.fuse, .chip = command.chip};
+    spec.network.search.stop = interrupt.token();
+    ProgressLine line;
+    SweepOptions options = command.options;
+    options.folder = command.folder;
+    options.progress = line.designs();
+    return sweep(spec, options);
+}
+
+Exit run_sweep(SweepCommand command) {
+    if (command.merge && (!command.spec.axes.empty() || command.options.shards > 1))
+        throw InputError("--merge takes only the folders of the shards, as in: tilebound sweep --merge out -o out");
+    if (command.files.empty()) {
+        throw InputError(command.merge ? "name the folders of the shards, as in: tilebound sweep --merge out -o out"
+                                       : "name a design and its workloads; see 'tilebound sweep --help'");
+    }
+    const bool is_shard = command.options.shards > 1;
+    if (is_shard && !command.folder) throw InputError("a shard needs -o, for the checkpoint that --merge reads");
+    const Interrupt interrupt;
+    const SweepResult result = command.merge
+                                   ? merge_sweeps({command.files.begin(), command.files.end()}, command.folder)
+                                   : sweep_showing_progress(command, interrupt);
+    warn(command, result.warnings);
+    // Shards may share a folder, so only their merge writes reports there.
+    const std::optional<std::string> folder = command.folder;
+    if (is_shard) command.folder.reset();
+    save_and_print(
+        command, [&](const std::string& into) { return save(result, into); },
+        [&] { command.json ? to_json(result, print) : print(to_text(result)); });
+    if (interrupt.token().stop_requested()) {
+        remark(folder ? "note: the same command goes on from here\n" : "note: with -o, a sweep can be resumed\n");
+        return Exit::interrupted;
+    }
+    return result.front.empty() && !is_shard ? Exit::illegal : Exit::done;
+}
+
+std::vector<Option> sweep_options(SweepCommand& command) {
+    return {
+        value("--vary", "NAME=VALUES",
+              "As for -D, with a list (4,8,12) or a range (4:32:4, 64:4096:x2); may be repeated",
+              [&](auto option, const auto& text) { command.spec.axes.push_back(sweep_axis(option, text)); }),
+        value("--max-area", "AREA", "As in 12mm2",
+              [&](auto option, const auto& text) { command.spec.max_area_um2 = square_microns(option, text); }),
+        value("--max-power", "POWER", "On each workload, as in 350mW",
+              [&](auto option, const auto& text) { command.spec.max_power_w = watts(option, text); }),
+        flag("--no-prune", "Also map the designs that cannot reach the front", [&] { command.spec.prune = false; }),
+        value("--shard", "I/N", "Run only the Ith of N shares, from 1",
+              [&](auto option, const auto& text) { read_shard(option, text, command.options); }),
+        flag("--merge", "Join the shards whose folders or checkpoints FILES names", [&] { command.merge = true; }),
+    };
+}
+
+}  // namespace
+
+Subcommand sweep_command() {
+    const auto command = std::make_shared<SweepCommand>();
+    Subcommand sweep{
+        "sweep", "Map many designs, and find the front of area, energy and latency",
+        fmt::format("Examples:\n  tilebound sweep eyeriss resnet18-conv2 gpt2-ffn --vary PE.meshY=3:12:3 \\\n"
+                    "      --vary GlobalBuffer.depth=1600:25600:x2 --max-area 12mm2 -o out\n"
+                    "  tilebound sweep --merge shards -o out\n\n{}",
+                    exit_statuses),
+        [command] { return run_sweep(*command); }};
+    add_file_options(sweep, *command, "A design, and any number of layers or models",
+                     "the checkpoint, the table, the JSON and the report");
+    sweep.add(sweep_options(*command), "Sweep");
+    add_network_options(sweep, *command);
+    return sweep;
+}
+
+}  // namespace tilebound::cli

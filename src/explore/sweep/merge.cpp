@@ -1,0 +1,95 @@
+// The checkpoints of shards, joined into one.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "explore/sweep/checkpoint.hpp"
+#include "tilebound/sweep.hpp"
+
+namespace tilebound {
+namespace explore {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::set<fs::path> checkpoints_in(const std::vector<fs::path>& paths) {
+    std::set<fs::path> found;
+    std::error_code error;
+    for (const fs::path& path : paths) {
+        if (!fs::is_directory(path, error)) {
+            found.insert(path);
+            continue;
+        }
+        bool any = false;
+        for (fs::directory_iterator each(path, error), end; each != end; each.increment(error)) {
+            const std::string name = each->path().filename().string();
+            if (!name.starts_with("checkpoint.") || !name.ends_with(".jsonl")) continue;
+            found.insert(each->path());
+            any = true;
+        }
+        if (!any) throw InputError("this folder has no checkpoint of a sweep", {path.string()});
+    }
+    return found;
+}
+
+void check_files(const Checkpoint& part, const Checkpoint& whole) {
+    for (const auto& [file, checksum] : part.files()) {
+        if (whole.files().contains(file) && !whole.knows(checksum))
+            part.refuse(fmt::format("it was run on another version of '{}'", file));
+    }
+    if (!whole.files().empty() && !part.files().empty() && whole.first_files() != part.first_files())
+        part.refuse("it was run on other files");
+}
+
+void add_part(const Checkpoint& part, Checkpoint& whole) {
+    if (whole.header()) {
+        if (const std::string why = difference(*part.header(), *whole.header()); !why.empty()) part.refuse(why);
+    }
+    check_files(part, whole);
+    whole.claim(*part.header());
+    Record first;
+    for (const auto& file : part.files()) {
+        if (part.first_files().contains(file.second)) first.files.insert(file);
+    }
+    whole.add(first);
+    whole.add({.files = part.files()});
+    for (Count design = 0; design < part.designs(); ++design) {
+        if (!part.has(design)) continue;
+        const auto is_dropped = [&](const Checkpoint& in) {
+            return in.read(design).status == DesignResult::Status::dropped;
+        };
+        if (!whole.has(design) || (is_dropped(whole) && !is_dropped(part))) whole.add({part.read(design)});
+    }
+}
+
+}  // namespace
+}  // namespace explore
+
+SweepResult merge_sweeps(const std::vector<std::filesystem::path>& checkpoints,
+                         const std::optional<std::filesystem::path>& into) {
+    using explore::Checkpoint, explore::Journal;
+    const std::set<std::filesystem::path> parts = explore::checkpoints_in(checkpoints);
+    const auto whole = std::make_shared<Checkpoint>(
+        into ? std::make_unique<Journal>(*into / explore::checkpoint_name(), Journal::Use::write)
+             : std::make_unique<Journal>());
+    std::vector<Diagnostic> warnings;
+    for (const std::filesystem::path& path : parts) {
+        const Checkpoint part(std::make_unique<Journal>(path, Journal::Use::read));
+        warnings.insert(warnings.end(), part.warnings().begin(), part.warnings().end());
+        if (part.header()) explore::add_part(part, *whole);
+    }
+    if (!whole->header()) throw InputError("no checkpoint of a sweep is named, or all are empty");
+    SweepResult result = Checkpoint::result(whole);
+    result.resumed = result.finished;
+    result.warnings = std::move(warnings);
+    if (result.finished < result.total) {
+        result.warnings.push_back(
+            {Severity::warning,
+             {},
+             fmt::format("{} of the {} designs are in no checkpoint; a shard is missing or unfinished",
+                         result.total - result.finished, result.total)});
+    }
+    return result;
+}
+
+}  // namespace tilebound

@@ -1,0 +1,87 @@
+#include "explore/sweep/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "api/designs.hpp"
+#include "explore/sweep/grid.hpp"
+#include "explore/sweep/trial.hpp"
+
+namespace tilebound::explore {
+namespace {
+
+void check_options(const SweepSpec& spec) {
+    api::validate(spec.network.search);
+    for (const auto& limit : {spec.max_area_um2, spec.max_power_w}) {
+        if (limit && !(*limit > 0)) throw InputError("a limit on area or power must be above 0");
+    }
+    for (const SweepAxis& axis : spec.axes) {
+        if (spec.load.defines.contains(axis.name))
+            throw InputError(fmt::format("'{}' is both set and varied", axis.name));
+    }
+}
+
+/// A warning about an axis says that it is ignored. That is a fault unless some other workload uses it.
+std::vector<Diagnostic> warnings_of(const SweepSpec& spec, const std::vector<NetworkSpec>& networks) {
+    std::vector<Diagnostic> all;
+    std::set<std::string> seen;
+    for (const NetworkSpec& network : networks) {
+        for (Diagnostic warning : network.warnings) {
+            const auto is_its_place = [&](const SweepAxis& axis) { return warning.place.file == "-D " + axis.name; };
+            const auto warns_too = [&](const NetworkSpec& other) {
+                return std::ranges::any_of(other.warnings,
+                                           [&](const Diagnostic& its) { return its.place.file == warning.place.file; });
+            };
+            const bool of_axis = std::ranges::any_of(spec.axes, is_its_place);
+            if (of_axis && !std::ranges::all_of(networks, warns_too)) continue;
+            if (of_axis || spec.load.strict) warning.severity = Severity::error;
+            if (of_axis) warning.place = {"--vary " + warning.place.file.substr(3)};
+            if (seen.insert(to_text(warning)).second) all.push_back(std::move(warning));
+        }
+    }
+    if (std::ranges::count(all, Severity::error, &Diagnostic::severity) > 0) throw InputError(std::move(all));
+    return all;
+}
+
+std::vector<std::string> distinct_names(const std::vector<NetworkSpec>& networks) {
+    std::vector<std::string> names;
+    for (const NetworkSpec& network : networks) {
+        std::string name = network.workload.name;
+        for (int copy = 2; std::ranges::count(names, name) > 0; ++copy)
+            name = fmt::format("{}-{}", network.workload.name, copy);
+        names.push_back(std::move(name));
+    }
+    return names;
+}
+
+}  // namespace
+
+Survey survey(const SweepSpec& spec) {
+    // So many designs with one and the same error show that it does not come from their values.
+    constexpr Count enough_alike = 32;
+    const Order order(count_designs(spec.axes), 1, 1);
+    check_options(spec);
+    std::vector<Diagnostic> first_error;
+    std::set<std::string> messages;
+    for (Count turn = 0; turn < order.size() && (turn < enough_alike || messages.size() > first_error.size()); ++turn) {
+        if (spec.network.search.stop.stop_requested()) throw Interrupted("the sweep was interrupted");
+        Survey found;
+        std::vector<NetworkSpec> networks;
+        try {
+            found.models = api::models_among(spec.files, options_for(spec, order[turn]));
+            networks = load_design(spec, {order[turn], found.models}, found.opened);
+        } catch (const InputError& error) {
+            if (turn == 0) first_error = error.diagnostics();
+            for (const Diagnostic& diagnostic : error.diagnostics()) messages.insert(diagnostic.message);
+            continue;
+        }
+        found.workloads = distinct_names(networks);
+        found.warnings = warnings_of(spec, networks);
+        return found;
+    }
+    throw InputError(std::move(first_error));
+}
+
+}  // namespace tilebound::explore

@@ -1,0 +1,154 @@
+#include "explore/sweep/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "api/designs.hpp"
+#include "explore/sweep/grid.hpp"
+#include "support/names.hpp"
+
+namespace tilebound::explore {
+namespace {
+
+using Status = DesignResult::Status;
+
+/// One line, which is the same from whichever folder the files are named.
+std::string reason_of(const Error& error) {
+    std::vector<std::string> parts;
+    for (const Diagnostic& diagnostic : error.diagnostics()) {
+        if (diagnostic.severity != Severity::error) continue;
+        const Place& at = diagnostic.place;
+        const std::string file = std::filesystem::path(at.file).filename().string();
+        parts.push_back(at.line > 0 ? fmt::format("{}:{}: {}", file, at.line, diagnostic.message) : diagnostic.message);
+    }
+    std::string reason = joined(parts, "; ");
+    std::ranges::replace(reason, '\n', ' ');
+    return reason;
+}
+
+class Attempt {
+public:
+    Attempt(const SweepSpec& spec, const Trial& trial, DesignResult& result)
+        : spec_(spec), trial_(trial), result_(result), options_(spec.network) {
+        options_.progress = {};
+        options_.search.progress = {};
+        options_.search.threads = trial.threads;
+        options_.chip.scaling = false;
+    }
+
+    void run(const std::vector<NetworkSpec>& networks) {
+        const NetworkSpec& first = networks.front();
+        if (first.workload.layers.empty()) throw InputError("the network has no layer that has a cost");
+        const Architecture core = first.design(first.workload.layers.front().problem).architecture;
+        // The area of a chip depends on the cores that are asked for.
+        if (!first.chip && (is_too_large(api::area_of(core)) || is_dropped(networks, core.cycle_seconds))) return;
+        std::vector<WorkloadCost> costs;
+        double area = 0;
+        for (const NetworkSpec& network : networks) {
+            const NetworkResult mapped = api::map_for_best(network, options_);
+            costs.push_back({mapped.cycles, static_cast<double>(mapped.cycles) * mapped.cycle_seconds, mapped.energy_pj,
+                             mapped.utilization, mapped.search.gap});
+            area = std::max(area, mapped.area_um2);
+        }
+        set_totals(costs);
+        result_.workloads = std::move(costs);
+        if (first.chip && is_too_large(area)) return;
+        for (std::size_t i = 0; i < networks.size(); ++i) check_power(result_.workloads[i], networks[i].workload.name);
+    }
+
+private:
+    bool ends_as(Status status, std::string reason) {
+        result_.status = status;
+        result_.reason = std::move(reason);
+        return true;
+    }
+
+    void set_totals(const std::vector<WorkloadCost>& costs) {
+        result_.energy_pj = result_.seconds = 0;
+        for (const WorkloadCost& cost : costs) {
+            *result_.energy_pj += cost.energy_pj;
+            *result_.seconds += cost.seconds;
+        }
+    }
+
+    bool is_too_large(double area_um2) {
+        result_.area_um2 = area_um2;
+        return spec_.max_area_um2 && area_um2 > *spec_.max_area_um2 &&
+               ends_as(Status::over_limit, fmt::format("its area is {:.4g} mm2, and the limit is {:.4g}",
+                                                       area_um2 / 1e6, *spec_.max_area_um2 / 1e6));
+    }
+
+    void check_power(const WorkloadCost& cost, const std::string& workload) {
+        const double watts = cost.energy_pj * 1e-12 / cost.seconds;
+        if (!spec_.max_power_w || watts <= *spec_.max_power_w || result_.status != Status::mapped) return;
+        ends_as(Status::over_limit,
+                fmt::format("it draws {:.4g} W on {}, and the limit is {:.4g}", watts, workload, *spec_.max_power_w));
+    }
+
+    /// The bounds are those of exact counts, layer by layer.
+    bool is_dropped(const std::vector<NetworkSpec>& networks, double cycle_seconds) {
+        const auto is_no_larger = [&](const Point& rival) { return rival.area_um2 <= result_.area_um2; };
+        if (options_.fuse || options_.search.counting != Counting::exact ||
+            std::ranges::none_of(trial_.rivals, is_no_larger))
+            return false;
+        std::vector<WorkloadCost> bounds;
+        for (const NetworkSpec& network : networks) {
+            const Totals least = api::least_totals(network, options_.search);
+            bounds.push_back({least.cycles, static_cast<double>(least.cycles) * cycle_seconds, least.energy_pj});
+        }
+        set_totals(bounds);
+        const Point* rival = beater_of({*result_.area_um2, *result_.energy_pj, *result_.seconds}, trial_.rivals);
+        return rival != nullptr &&
+               ends_as(Status::dropped, fmt::format("design {} beats it, whatever its mapping", rival->design));
+    }
+
+    const SweepSpec& spec_;
+    const Trial& trial_;
+    DesignResult& result_;
+    NetworkOptions options_;
+};
+
+}  // namespace
+
+LoadOptions options_for(const SweepSpec& spec, Count design) {
+    LoadOptions options = spec.load;
+    // A warning about one design is no reason to lose it. Those of the first are reported.
+    options.strict = false;
+    const std::vector<std::string> values = values_of(spec.axes, design);
+    for (std::size_t i = 0; i < values.size(); ++i) options.defines[spec.axes[i].name] = values[i];
+    return options;
+}
+
+std::vector<NetworkSpec> load_design(const SweepSpec& spec, const Trial& trial, std::set<std::string>& opened) {
+    const LoadOptions options = options_for(spec, trial.design);
+    if (trial.models.size() < 2) return {api::load_network(spec.files, options, spec.workload, opened)};
+    std::vector<NetworkSpec> networks;
+    for (const std::size_t model : trial.models) {
+        std::vector<std::string> files;
+        for (std::size_t i = 0; i < spec.files.size(); ++i) {
+            if (i == model || std::ranges::count(trial.models, i) == 0) files.push_back(spec.files[i]);
+        }
+        networks.push_back(api::load_network(files, options, spec.workload, opened));
+    }
+    return networks;
+}
+
+DesignResult run_trial(const SweepSpec& spec, const Trial& trial, std::set<std::string>& opened) {
+    DesignResult result{trial.design};
+    const auto fail = [&](Status status, const Error& error) {
+        result = {.design = trial.design, .status = status, .reason = reason_of(error), .area_um2 = result.area_um2};
+    };
+    try {
+        Attempt(spec, trial, result).run(load_design(spec, trial, opened));
+    } catch (const InputError& error) {
+        fail(Status::invalid, error);
+    } catch (const MappingError& error) {
+        fail(Status::infeasible, error);
+    }
+    if (spec.network.search.stop.stop_requested()) throw Interrupted("the sweep was interrupted");
+    return result;
+}
+
+}  // namespace tilebound::explore
