@@ -38,7 +38,7 @@ def speed(program: Path) -> None:
         gap = max(cost["gap"] for design in result["designs"] for cost in design["workloads"])
         row(name, f"{usage.seconds:.1f}", f"{usage.peak_mb:.0f}", result["statuses"]["mapped"],
             result["statuses"]["dropped"], f"{gap:.1%}", len(result["front"]))
-        fronts.append([design for design in result["designs"] if design["on_front"]])
+        fronts.append(result["front"])
     if fronts[0] != fronts[1]:
         raise RunFailed("pruning changed the front")
 

@@ -14,14 +14,13 @@ target_link_libraries(tilebound PRIVATE fmt::fmt Libconfig::Libconfig TBB::tbb T
 # Optimising in full the folders that have no hot loop would take a third of the build.
 set(cold_folders api energy_builtin explore explore_sweep input input_hardware input_onnx input_problem
                  input_schedule input_workload report report_timeloop)
-set(cold_level $<$<NOT:$<CONFIG:Debug>>:-O1>)
-if(TILEBOUND_SANITIZE)
-  target_compile_options(tilebound PRIVATE -fsanitize=${TILEBOUND_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  target_link_options(tilebound INTERFACE -fsanitize=${TILEBOUND_SANITIZE})
-endif()
 foreach(folder IN LISTS cold_folders)
-  set(options_of_${folder} ${cold_level})
+  set(tilebound_options_${folder} $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()
+if(TILEBOUND_SANITIZE)
+  include(cmake/sanitizers.cmake)
+endif()
+list(APPEND tilebound_options_explore_sweep "-DTILEBOUND_VERSION=\"${PROJECT_VERSION}\"")
 
 # Only one folder needs ONNX's definitions.
 target_link_libraries(tilebound INTERFACE $<LINK_ONLY:onnx>)
@@ -29,7 +28,7 @@ get_target_property(onnx_includes onnx INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(tilebound SYSTEM PRIVATE ${onnx_includes} ${Protobuf_INCLUDE_DIRS})
 get_target_property(onnx_definitions onnx INTERFACE_COMPILE_DEFINITIONS)
 list(TRANSFORM onnx_definitions PREPEND -D)
-list(APPEND options_of_input_onnx ${onnx_definitions})
+list(APPEND tilebound_options_input_onnx ${onnx_definitions})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")

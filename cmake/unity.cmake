@@ -3,7 +3,7 @@
 #
 #   add_by_folder(TARGET ROOT FILES...)    the files lie under ROOT, which is on the target's include path
 #
-# Where options_of_FOLDER is set, as in options_of_input_onnx, that folder is compiled with them.
+# Where TARGET_options_FOLDER is set, as in tilebound_options_input_onnx, that folder is compiled with them.
 function(add_by_folder target root)
   foreach(source IN LISTS ARGN)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${root} OUTPUT_VARIABLE relative)
@@ -20,6 +20,6 @@ function(add_by_folder target root)
       file(CONFIGURE OUTPUT ${files_of_${folder}} CONTENT "${text_of_${folder}}")
     endif()
     target_sources(${target} PRIVATE ${files_of_${folder}})
-    set_source_files_properties(${files_of_${folder}} PROPERTIES COMPILE_OPTIONS "${options_of_${folder}}")
+    set_source_files_properties(${files_of_${folder}} PROPERTIES COMPILE_OPTIONS "${${target}_options_${folder}}")
   endforeach()
 endfunction()

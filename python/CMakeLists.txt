@@ -13,7 +13,8 @@ set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURR
 
 file(GLOB package_files CONFIGURE_DEPENDS tilebound/*.py tilebound/*.pyi tilebound/py.typed)
 foreach(package_file IN LISTS package_files)
-  configure_file(${package_file} tilebound/ COPYONLY)
+  cmake_path(GET package_file FILENAME name)
+  configure_file(${package_file} tilebound/${name} COPYONLY)
 endforeach()
 
 # Only the wheel asks for this component. It brings the command too.

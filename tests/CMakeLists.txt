@@ -5,15 +5,23 @@ file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
 # Only this file asks Catch2 for its implementation.
 list(FILTER common_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(test_common STATIC common/main.cpp)
+set(test_common_options_common -O1)
 add_by_folder(test_common ${CMAKE_CURRENT_SOURCE_DIR} ${common_sources})
 target_include_directories(test_common PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_common PUBLIC TILEBOUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimising a test takes longer than it saves, unless it has loops of its own.
 target_compile_options(test_common PUBLIC -O0)
 foreach(folder IN ITEMS mapper sparse)
-  set(options_of_${folder} -O1)
+  set(${folder}_tests_options_${folder} -O1)
 endforeach()
 target_link_libraries(test_common PUBLIC tilebound fmt::fmt nlohmann_json::nlohmann_json Catch2::Catch2)
+
+# A sanitizer leaves out the long listings of mapspaces, whose code the other tests also reach.
+if(TILEBOUND_SANITIZE STREQUAL thread)
+  set(chosen_tests [threads])
+elseif(TILEBOUND_SANITIZE)
+  set(chosen_tests ~[long]~[.])
+endif()
 
 file(GLOB test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_folders REPLACE "/.*" "")
@@ -24,7 +32,8 @@ foreach(folder IN LISTS test_folders)
   add_by_folder(${folder}_tests ${CMAKE_CURRENT_SOURCE_DIR} ${sources})
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${folder}_tests PRIVATE test_common)
-  add_test(NAME ${folder} COMMAND ${folder}_tests)
+  add_test(NAME ${folder} COMMAND ${folder}_tests ${chosen_tests})
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/common/tsan.txt")
 endforeach()
 
 target_link_libraries(onnx_tests PRIVATE onnx)
@@ -54,6 +63,9 @@ if(TARGET _core)
   endforeach()
 endif()
 
+if(TILEBOUND_SANITIZE)
+  return()
+endif()
 add_test(NAME installed_package
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG>
                  -DWORK=${CMAKE_CURRENT_BINARY_DIR}/installed -DGENERATOR=${CMAKE_GENERATOR}

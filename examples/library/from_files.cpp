@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
         const auto spec = tilebound::load({argv + 1, argv + argc});
         const auto best = tilebound::search(spec, {.objective = tilebound::Objective::delay});
         std::cout << tilebound::to_text(best);
-        if (best.search->status == tilebound::Status::infeasible) return 1;
+        if (best.search->status == tilebound::SearchStatus::infeasible) return 1;
 
         const auto again = tilebound::evaluate(spec, best.mapping);
         std::cout << "\nPriced again: " << again.cycles << " cycles\n";

@@ -5,7 +5,7 @@
 
 class FlatMemory final : public tilebound::Estimator {
 public:
-    [[nodiscard]] std::optional<tilebound::Estimate> estimate(const tilebound::Query& query) const override {
+    [[nodiscard]] std::optional<tilebound::Estimate> estimate(const tilebound::EstimateQuery& query) const override {
         if (query.class_name != "my_sram") return std::nullopt;
         const auto width = query.attributes.find("width");
         const double* bits = width == query.attributes.end() ? nullptr : std::get_if<double>(&width->second);

@@ -69,6 +69,9 @@ struct ErrorSummary {
     double worst_after = 0;
 };
 
+/// The parameter for the energy that each run pays once, which no spec holds.
+inline constexpr const char* fixed_pj_name = "fixed_pj";
+
 struct FittedParameter {
     std::string name{};
     double given = 0;  ///< A bandwidth with no limit is infinite.

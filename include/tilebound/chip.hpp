@@ -70,7 +70,7 @@ struct CycleSplit {
 struct Placement {
     std::int64_t segment = 0;  ///< Segments run one after another, and pass values through memory.
     std::int64_t stage = 0;    ///< Within the segment.
-    std::string split{};       ///< Such as "M=8 C=4".
+    std::string partition{};   ///< Such as "M=8 C=4".
     std::string all_reduce{};  ///< "ring", "tree" or "mesh" where a sum is split, and otherwise empty.
     std::vector<Site> cores{};
     std::vector<std::string> in_sram{};  ///< The tensors that stay there.
@@ -89,7 +89,7 @@ struct ScheduleResult {
     std::int64_t cores = 0;
     std::int64_t cycles = 0;
     double energy_pj = 0;
-    CycleSplit split{};
+    CycleSplit cycle_split{};
 };
 
 struct ChipResult {
@@ -98,9 +98,9 @@ struct ChipResult {
     std::int64_t columns = 0;  ///< Of one chip. Sites count on across the chips.
     std::int64_t rows = 0;
     std::int64_t inputs = 1;
-    std::vector<Site> cores{};
-    std::vector<Site> ports{};
-    CycleSplit split{};
+    std::vector<Site> core_sites{};
+    std::vector<Site> port_sites{};
+    CycleSplit cycle_split{};
     double noc_bytes = 0;           ///< Delivered to cores and ports.
     double noc_pj = 0;              ///< Of the links, and of the SRAM at a message's ends.
     std::int64_t cores_to_fit = 0;  ///< The fewest whose SRAM holds all weights and the KV cache.

@@ -10,7 +10,7 @@
 namespace tilebound {
 
 /// One primitive component, with every expression evaluated and every inherited attribute present.
-struct Query {
+struct EstimateQuery {
     std::string class_name{};
     Attributes attributes{};
     /// Those that are needed. When it is empty, the estimator gives the ones usual for the class.
@@ -34,7 +34,7 @@ public:
 
     /// Nothing for a component that it does not know. It may throw InputError for attributes that are
     /// missing or wrong, and may be called from several threads at once.
-    [[nodiscard]] virtual std::optional<Estimate> estimate(const Query& query) const = 0;
+    [[nodiscard]] virtual std::optional<Estimate> estimate(const EstimateQuery& query) const = 0;
 
     /// Those that its answers depend on. A sweep notices when one changes.
     [[nodiscard]] virtual std::vector<std::string> files() const { return {}; }

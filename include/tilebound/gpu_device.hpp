@@ -104,7 +104,6 @@ struct Gpu {
 
     // Of the whole device.
     [[nodiscard]] double l1_bytes_per_second() const { return l1.bytes_per_cycle * sm_cycles_per_second(); }
-    [[nodiscard]] double shared_bytes_per_second() const { return shared.bytes_per_cycle * sm_cycles_per_second(); }
     [[nodiscard]] double l2_bytes_per_second() const { return l2.bytes_per_cycle * clock_hz; }
     [[nodiscard]] double dram_bytes_per_second() const { return dram.bytes_per_cycle * clock_hz; }
     [[nodiscard]] double sm_cycles_per_second() const { return static_cast<double>(sms) * clock_hz; }

@@ -32,7 +32,7 @@ struct WorkloadOptions {
     std::optional<Density> weight_density{};
     std::optional<Density> activation_density{};  ///< Of the values that layers write.
     // For a language model:
-    Phases phases = Phases::both;
+    Phases phase = Phases::both;
     std::int64_t batch = 1;
     std::int64_t context =
         1024;  ///< Tokens of a sequence: those of its prompt, and those that a decode step attends to.
@@ -81,8 +81,8 @@ struct Totals {
 
 struct FusionResult {
     std::vector<FusedGroup> groups{};
-    Totals unfused{};      ///< Layer by layer, for comparison.
-    std::string proven{};  ///< In words: which part of the result is.
+    Totals unfused{};     ///< Layer by layer, for comparison.
+    std::string proof{};  ///< In words: which part of the result is.
 };
 
 struct PhaseResult {

@@ -71,7 +71,7 @@ struct TensorResult {
 
 /// The accesses to whole blocks that a level pays for, over its tensors and instances. Where the instances
 /// of a cluster share accesses, each pays a fraction.
-struct Accesses {
+struct BlockAccesses {
     double reads = 0;
     double fills = 0;
     double updates = 0;
@@ -84,10 +84,10 @@ struct LevelResult {
     std::int64_t cycles = 0;     ///< That the busiest instance's ports need; 0 when they are unbounded.
     double occupancy = 0;        ///< The share of the capacity that the tiles take; 0 when it is unbounded.
     double leak_pj = 0;
-    double energy_pj = 0;  ///< The tensors', the leakage and the network's.
+    double energy_pj = 0;  ///< The tensors', the leakage and that of the wires.
     double area_um2 = 0;
-    std::optional<double> wires_pj{};  ///< Of the network below; nothing where it is priced as free.
-    Accesses accesses{};
+    std::optional<double> wires_pj{};  ///< Of the wires below; nothing where they are priced as free.
+    BlockAccesses accesses{};
     std::string source{};                               ///< Of its prices; empty for prices set in code.
     std::map<std::string, TensorRules> tensor_rules{};  ///< The level's own, which a mapping file repeats.
     // As the level is built, for drawings and rooflines:
@@ -118,7 +118,7 @@ struct ActionCounts {
     std::vector<CountedAction> actions{};
 };
 
-enum class Status {
+enum class SearchStatus {
     optimal,     ///< No mapping in the mapspace is better.
     feasible,    ///< The mapping is legal, and none in the mapspace is better than the bound.
     infeasible,  ///< The mapspace is empty, and the result holds no mapping.
@@ -149,7 +149,7 @@ struct CapacityCurve {
 };
 
 struct SearchReport {
-    Status status = Status::feasible;
+    SearchStatus status = SearchStatus::feasible;
     Objective objective = Objective::edp;
     double value = 0;
     double bound = 0;
@@ -187,7 +187,7 @@ struct Result {
     Mapping mapping{};  ///< Lists every level, outermost first, and no loop of one trip.
     std::optional<SearchReport> search{};
     std::vector<Diagnostic> warnings{};  ///< Such as a constraint that a given mapping breaks.
-    /// At the components' prices these come to `energy_pj`, less the networks'.
+    /// At the components' prices these come to `energy_pj`, less that of the wires.
     std::vector<ActionCounts> action_counts{};
     Counting counting = Counting::exact;
     double cycle_seconds = 0;

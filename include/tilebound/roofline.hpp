@@ -42,7 +42,7 @@ struct RooflineKernel {
     ByRoof<std::optional<double>> amounts{};   ///< FLOPs or bytes.
     ByRoof<std::optional<double>> ceilings{};  ///< FLOPs or bytes a second.
     std::optional<double> tensor_factor{};     ///< The FLOPs assumed for each tensor instruction.
-    std::optional<Roof> bound{};               ///< The ceiling that it comes nearest to.
+    std::optional<Roof> bottleneck{};          ///< The ceiling that it comes nearest to.
     std::optional<double> share{};             ///< Of that ceiling.
     std::vector<std::string_view> missing{};   ///< Metrics. The names are static.
 };

@@ -14,7 +14,7 @@
 
 namespace tilebound {
 
-struct Progress {
+struct SearchProgress {
     double seconds = 0;
     double value = 0;  ///< Of the best mapping so far.
     double bound = 0;
@@ -35,7 +35,7 @@ struct SearchOptions {
     std::uint64_t seed = 1;
     bool forwarding = true;
     /// Called about ten times a second, from one of the search's threads at a time.
-    std::function<void(const Progress&)> progress{};
+    std::function<void(const SearchProgress&)> progress{};
     std::stop_token stop{};  ///< Ends the search, which then returns its best so far.
     Strategy strategy = Strategy::exact;
     double gap = 0;  ///< Stop once the result is proven to be within this fraction of the best.

@@ -40,21 +40,12 @@ struct SweepProgress {
     std::optional<double> seconds_left{};
 };
 
-/// Designs that can be run at once, anywhere. A task and its answer are text that only Tilebound reads.
-struct SweepBatch {
-    std::vector<std::string> files{};                    ///< Those that the designs are known to read.
-    std::function<std::optional<std::string>()> next{};  ///< A task, until none is left.
-    std::function<void(const std::string&)> finish{};    ///< Takes what `run_sweep_task` made of one.
-};
-
 struct SweepOptions {
     /// Each finished design is saved here at once, and one that is found here is not run again.
     std::optional<std::filesystem::path> folder{};
     std::int64_t shard = 1;  ///< Run only this share of the designs, from 1 to `shards`.
     std::int64_t shards = 1;
     std::function<void(const SweepProgress&)> progress{};  ///< Called from one thread at a time.
-    /// Runs batches elsewhere, in place of this process's threads. It returns when every task that it took is finished.
-    std::function<void(const SweepBatch&)> executor{};
 };
 
 struct WorkloadCost {
@@ -80,9 +71,12 @@ struct DesignResult {
     bool on_front = false;
     std::string reason{};  ///< Why it is not `mapped`.
     std::optional<double> area_um2{};
-    /// Of all workloads, one after another. For a dropped design, lower bounds.
+    // Of all workloads, one after another:
     std::optional<double> energy_pj{};
     std::optional<double> seconds{};
+    // Of a dropped design:
+    std::optional<double> bound_energy_pj{};
+    std::optional<double> bound_seconds{};
     std::vector<WorkloadCost> workloads{};  ///< One for each of the sweep's, if all were mapped.
 };
 
@@ -102,9 +96,6 @@ struct SweepResult {
 /// A stop ends it with the designs finished so far. Throws InputError if no design loads, or if the folder's checkpoint
 /// is of other inputs, and OutputError if it cannot be written or another run holds it.
 [[nodiscard]] SweepResult sweep(const SweepSpec& spec, const SweepOptions& options = {});
-
-/// Answers a task of `SweepBatch`, given the same spec. Throws Interrupted after a stop.
-[[nodiscard]] std::string run_sweep_task(const SweepSpec& spec, const std::string& task);
 
 /// Joins these checkpoints, or those in these folders. With `into`, they become that folder's, from which a sweep
 /// goes on. Throws InputError if they are of different sweeps, and OutputError.

@@ -5,6 +5,7 @@
 #include "binding/options.hpp"
 #include "binding/watch.hpp"
 #include "cli/values.hpp"
+#include "explore/sweep/tasks.hpp"
 
 namespace tilebound::python {
 namespace {
@@ -97,9 +98,9 @@ void define_values(py::module_& module) {
     define_output<NetworkResult>(module, "NetworkResult").def("warnings", [](const NetworkResult& result) {
         return texts_of(result.warnings);
     });
-    define_output<Simulation>(module, "Simulation").def("warnings", [](const Simulation& simulation) {
-        return texts_of(simulation.result.warnings);
-    });
+    define_output<Simulation>(module, "Simulation")
+        .def("mapping", [](const Simulation& simulation) { return simulation.result.mapping; })
+        .def("warnings", [](const Simulation& simulation) { return texts_of(simulation.result.warnings); });
     define_output<SweepResult>(module, "SweepResult").def("warnings", [](const SweepResult& result) {
         return texts_of(result.warnings);
     });
@@ -126,7 +127,9 @@ Result run_search(const Spec& spec, const py::dict& given) {
     Watch watch(given["progress"]);
     SearchOptions options = search_options(given);
     options.stop = watch.token();
-    options.progress = [&](const Progress& now) { watch.report(now.seconds, now.value, now.bound, now.evaluated); };
+    options.progress = [&](const SearchProgress& now) {
+        watch.report(now.seconds, now.value, now.bound, now.evaluated);
+    };
     return watch.run([&] { return search(spec, options); });
 }
 
@@ -159,20 +162,20 @@ SweepResult run_sweep(const py::dict& given, const py::object& executor) {
     spec.network.search.stop = watch.token();
     SweepOptions options = sweep_options(given);
     options.progress = [&](const SweepProgress& now) { watch.report(now.done, now.total, now.seconds_left); };
-    if (!executor.is_none()) {
-        options.executor = [&](const SweepBatch& batch) {
-            const py::gil_scoped_acquire acquire;
-            const std::function<bool()> stopped = [token = watch.token()] { return token.stop_requested(); };
-            executor(batch.files, batch.next, batch.finish, stopped);
-        };
-    }
-    return watch.run([&] { return sweep(spec, options); });
+    const explore::Executor elsewhere = [&](const explore::Batch& batch) {
+        const py::gil_scoped_acquire acquire;
+        const std::function<bool()> stopped = [token = watch.token()] { return token.stop_requested(); };
+        executor(batch.files, batch.next, py::cpp_function(batch.finish, py::call_guard<py::gil_scoped_release>()),
+                 stopped);
+    };
+    return watch.run(
+        [&] { return explore::sweep(spec, options, executor.is_none() ? explore::Executor() : elsewhere); });
 }
 
 std::string run_task(const py::dict& given, const std::string& task) {
     const SweepSpec spec = sweep_spec(given);
     const py::gil_scoped_release release;
-    return run_sweep_task(spec, task);
+    return explore::run_task(spec, task);
 }
 
 SweepResult run_merge(const std::vector<std::string>& checkpoints, const std::optional<std::string>& folder) {

@@ -41,8 +41,10 @@ LoadOptions load_options(const py::dict& given) {
     std::vector<std::string> programs;
     take(given, "estimator_tables", tables);
     take(given, "estimator_programs", programs);
+    double seconds = default_estimator_seconds;
+    take(given, "estimator_time_limit", seconds);
     for (const std::string& table : tables) options.estimators.push_back(table_estimator(table));
-    for (const std::string& program : programs) options.estimators.push_back(program_estimator({program}));
+    for (const std::string& program : programs) options.estimators.push_back(program_estimator({program}, seconds));
     return options;
 }
 
@@ -52,7 +54,7 @@ WorkloadOptions workload_options(const py::dict& given) {
     take(given, "weight_precision", options.weight_precision, cli::bits);
     take(given, "weight_density", options.weight_density, cli::density);
     take(given, "activation_density", options.activation_density, cli::density);
-    take(given, "phase", options.phases, cli::phases);
+    take(given, "phase", options.phase, cli::phases);
     take(given, "batch", options.batch);
     take(given, "context", options.context);
     return options;

@@ -1,12 +1,14 @@
 """A sweep's designs as tasks on Dask. The client alone writes the checkpoint, so the workers need no shared folder."""
+import json
 import os
 import pickle
 import queue
 import tempfile
 from pathlib import Path
-from typing import Any, Callable, Dict, List, Optional, Set
+from typing import Any, Callable, Dict, List, Optional
 
 from . import _core
+from ._errors import Error, InputError
 from ._inputs import FILE_LISTS, Keywords, with_whole_paths
 
 LARGEST_SENT = 64 << 20
@@ -14,7 +16,7 @@ SPARE_TASKS = 64
 
 
 def _is_here(path: str, data: Optional[bytes]) -> bool:
-    return data is None or (os.path.isfile(path) and Path(path).read_bytes() == data)
+    return os.path.isfile(path) and (data is None or Path(path).read_bytes() == data)
 
 
 def run_task(parcel: bytes, task: str) -> str:
@@ -27,12 +29,23 @@ def run_task(parcel: bytes, task: str) -> str:
             copy = Path(root + path)
             copy.parent.mkdir(parents=True, exist_ok=True)
             if data is None:
+                if not os.path.isfile(path):
+                    raise InputError(f"{path}: error: a worker lacks this file, which is too large to send; share it")
                 copy.symlink_to(path)
             else:
                 copy.write_bytes(data)
                 copy.chmod(0o700)
         moved = {key: [root + name if os.path.isabs(name) else name for name in given[key]] for key in FILE_LISTS}
         return _core.run_sweep_task({**given, **moved}, task)
+
+
+def _answer(future: Any, task: str) -> str:
+    try:
+        return str(future.result())
+    except Error:
+        raise
+    except Exception as error:  # Such as Dask's own, for a task that ends one worker after another.
+        raise Error(f"error: the cluster could not run design {json.loads(task)['design']}: {error!r}") from error
 
 
 class Executor:
@@ -54,7 +67,7 @@ class Executor:
         if self.parcel is None:
             # A task's result can be made again after its worker is lost, where scattered data cannot.
             self.parcel = self.client.submit(bytes, self.pack(files), pure=False)
-        running: Set[Any] = set()
+        running: Dict[Any, str] = {}
         ended: "queue.SimpleQueue[Any]" = queue.SimpleQueue()
         room = 0
         try:
@@ -64,7 +77,7 @@ class Executor:
                     room = 2 * sum(self.client.nthreads().values()) + SPARE_TASKS
                 while len(running) < room and (task := next_task()) is not None:
                     future = self.client.submit(run_task, self.parcel, task, pure=False)
-                    running.add(future)
+                    running[future] = task
                     future.add_done_callback(ended.put)
                 if not running:
                     return
@@ -75,8 +88,7 @@ class Executor:
                 if future.status in ("lost", "pending"):
                     future.add_done_callback(ended.put)
                     continue
-                finish(future.result())
-                running.remove(future)
+                finish(_answer(future, running.pop(future)))
         finally:
             if running and self.client.status == "running":
                 self.client.cancel(list(running))

@@ -4,7 +4,7 @@ from typing import Any, Callable, Dict, Optional, Sequence, Tuple, Union
 from . import _core, _inputs
 from ._errors import InputError, warn
 from ._inputs import Keywords, Path, Source
-from ._results import PICKLE_FORMAT, Mapping, Result, Simulation
+from ._results import PICKLE_FORMAT, Mapping, Result, Simulation, check_format
 
 AnyMapping = Union[Mapping, Source, Sequence[Dict[str, Any]], None]
 
@@ -24,17 +24,14 @@ class Spec:
             except InputError:
                 raise fault from None
             self._fault = fault
-        self._for_search = self._native if self._native.mapping is None else None
+        self._for_search = self._native
+        if self._native.mapping is not None:
+            self._for_search = _core.load({**given, "for_search": True})
 
     @property
     def mapping(self) -> Optional[Mapping]:
         """The one in its files."""
         return None if self._native.mapping is None else Mapping(self._native.mapping)
-
-    def _searched(self) -> _core.Spec:
-        if self._for_search is None:
-            self._for_search = _core.load({**self._given, "for_search": True})
-        return self._for_search
 
     def _with(self, mapping: AnyMapping) -> Tuple[_core.Spec, _core.Mapping]:
         if isinstance(mapping, Mapping):
@@ -57,12 +54,14 @@ class Spec:
         return {"format": PICKLE_FORMAT, "given": self._given}
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
+        check_format(state)
         Spec.__init__(self, state["given"])
 
 
 def load(*sources: Union[Source, Sequence[Source]], defines: Optional[Dict[str, Any]] = None,
          constraints: Union[Source, Sequence[Source]] = (), strict: bool = False,
-         estimator_tables: Sequence[Path] = (), estimator_programs: Sequence[Path] = ()) -> Spec:
+         estimator_tables: Sequence[Path] = (), estimator_programs: Sequence[Path] = (),
+         estimator_time_limit: float = 30) -> Spec:
     """Merges files, names of shipped specs and dicts by their top-level keys. `defines` are the values of `-D`."""
     spec = Spec(_inputs.keywords(locals()))
     warn(spec._native.warnings())
@@ -81,7 +80,7 @@ def search(spec: Spec, *, objective: Optional[str] = None, time_limit: float = 1
            remainders: bool = False, top: int = 0, pareto: bool = False, capacity_curve: Optional[str] = None,
            counting: str = "exact", progress: Optional[Callable[[float, float, float, int], object]] = None) -> Result:
     """The best mapping. `progress` gets the seconds, the best value, its bound and the mappings priced so far."""
-    return Result(_core.search(spec._searched(), dict(locals())))
+    return Result(_core.search(spec._for_search, dict(locals())))
 
 
 def simulate(spec: Spec, mapping: AnyMapping = None, *, forwarding: bool = True, values: bool = True,

@@ -18,7 +18,7 @@ PICKLE_FORMAT = 1
 TEXT_COLUMNS = ("layer", "operation", "phase", "bottleneck", "level", "tensor", "workload", "reason")
 
 
-def _check_format(state: Dict[str, Any]) -> None:
+def check_format(state: Dict[str, Any]) -> None:
     if state["format"] != PICKLE_FORMAT:
         raise InputError(f"error: this pickle has format {state['format']}, and this Tilebound reads {PICKLE_FORMAT}")
 
@@ -45,7 +45,7 @@ class Mapping:
         return {"format": PICKLE_FORMAT, "levels": self._native.levels()}
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
-        _check_format(state)
+        check_format(state)
         self._native = _core.Mapping(state["levels"])
 
 
@@ -143,7 +143,7 @@ class _Output:
         return {"format": PICKLE_FORMAT, "files": {name: zlib.compress(data) for name, data in self._files().items()}}
 
     def __setstate__(self, state: Dict[str, Any]) -> None:
-        _check_format(state)
+        check_format(state)
         self._native = _Stored(self._stem, {name: zlib.decompress(data) for name, data in state["files"].items()})
         self._data = None
 
@@ -201,9 +201,7 @@ class _Cost(_Output):
         return self._table(table)
 
 
-class Result(_Cost):
-    """What a mapping costs. After a search, `search["status"]` says what is proven."""
-
+class _Layer(_Cost):
     __slots__ = ("_mapping",)
 
     @property
@@ -213,7 +211,9 @@ class Result(_Cost):
         return self._any_mapping()
 
     def _any_mapping(self) -> Mapping:
-        return Mapping(self._native.mapping()) if isinstance(self._native, _core.Result) else self._mapping
+        if isinstance(self._native, (_core.Result, _core.Simulation)):
+            return Mapping(self._native.mapping())
+        return self._mapping
 
     def __getstate__(self) -> Dict[str, Any]:
         return {**super().__getstate__(), "mapping": self._any_mapping()}
@@ -223,7 +223,13 @@ class Result(_Cost):
         self._mapping: Mapping = state["mapping"]
 
 
-class Simulation(_Cost):
+class Result(_Layer):
+    """What a mapping costs. After a search, `search["status"]` says what is proven."""
+
+    __slots__ = ()
+
+
+class Simulation(_Layer):
     """A mapping executed in time, with its `stalls` and `outputs_match`."""
 
     __slots__ = ()
@@ -240,15 +246,10 @@ class NetworkResult(_Cost):
 
 
 class SweepResult(_Output):
-    """The `designs` of a sweep, and the numbers of those on its `front`."""
+    """The `designs` of a sweep, and those on its `front`. A design's `values` can serve as `defines`."""
 
     __slots__ = ()
     _stem = "sweep"
-
-    def front_designs(self) -> List[Dict[str, Any]]:
-        """Those that no other beats in area, energy and latency, smallest first. Each one's `values` are `defines`."""
-        by_number = {design["design"]: design for design in self["designs"] if design["on_front"]}
-        return [by_number[number] for number in self["front"]]
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each design and workload."""

@@ -2,7 +2,6 @@
 
 #include "arch/built.hpp"
 #include "input/workload/model_files.hpp"
-#include "mapper/run.hpp"
 #include "network/least.hpp"
 
 namespace tilebound::api {
@@ -10,8 +9,6 @@ namespace tilebound::api {
 std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options) {
     return input::models_among(files, options);
 }
-
-void validate(const SearchOptions& options) { tilebound::validate(options); }
 
 double area_of(const Architecture& architecture) {
     double area = architecture.compute.area_um2 * static_cast<double>(architecture.compute.instances);

@@ -17,7 +17,7 @@ namespace tilebound::api {
                                        const WorkloadOptions& workload, std::set<std::string>& opened);
 
 /// Throws InputError.
-void validate(const SearchOptions& options);
+void validate(const NetworkSpec& spec, const NetworkOptions& options);
 
 /// Of one core.
 [[nodiscard]] double area_of(const Architecture& architecture);

@@ -13,10 +13,10 @@ void validate(const Gpu& device) {
     const auto require = [&](const std::string& name, double value) {
         if (!std::isfinite(value) || value <= 0) throw InputError("the GPU's " + name + " must be above 0");
     };
-    require("sms", gpu::real(device.sms));
-    require("sub_cores", gpu::real(device.sub_cores));
-    require("mshrs", gpu::real(device.mshrs));
-    require("limits.blocks", gpu::real(device.limits.blocks));
+    require("sms", real(device.sms));
+    require("sub_cores", real(device.sub_cores));
+    require("mshrs", real(device.mshrs));
+    require("limits.blocks", real(device.limits.blocks));
     require("clock_hz", device.clock_hz);
     require("sustained_clock", device.sustained_clock);
     require("attainable_dram", device.attainable_dram);

@@ -38,15 +38,14 @@ NetworkResult fused(const network::Graph& graph, const network::Plan& unfused, n
         result.search.notes.push_back(why_nothing_is_fused(plan));
     }
     result.fusion->unfused = {before.cycles, before.energy_pj, before.outer_bytes};
-    result.fusion->proven = fmt::format(
+    result.fusion->proof = fmt::format(
         "The groups, their cuts and their shares of the buffer come from a heuristic. Given those, {}.",
         plan.balance.proven ? "the mappings are proven best" : "the mappings are within the gap of the best");
     return result;
 }
 
 NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, network::Lists lists) {
-    if (!spec.design) throw InputError("the network has no design");
-    if (spec.workload.layers.empty()) throw InputError("the network has no layer that has a cost");
+    api::validate(spec, options);
     NetworkResult result;
     run_search(options.search, [&] {
         const Budget clock(options.search);
@@ -73,6 +72,18 @@ NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, net
 }
 
 }  // namespace
+
+void api::validate(const NetworkSpec& spec, const NetworkOptions& options) {
+    if (!spec.design) throw InputError("the network has no design");
+    if (spec.workload.layers.empty()) throw InputError("the network has no layer that has a cost");
+    tilebound::validate(options.search);
+    const ChipOptions& chip = options.chip;
+    if (!spec.chip && (chip.schedule || chip.cores || chip.inputs != 1 || chip.expert_skew != 1)) {
+        throw InputError(
+            "a schedule, cores, inputs and an expert skew need a design with a 'chip' section; add one, or use "
+            "wormhole or ipu");
+    }
+}
 
 NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options) {
     return mapped(spec, options, network::Lists::fronts);

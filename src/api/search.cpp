@@ -18,14 +18,13 @@ namespace {
 
 std::optional<int> curve_level(const Architecture& architecture, const SearchOptions& options) {
     if (!options.capacity_curve) return std::nullopt;
-    const auto level = index_named(architecture.levels, *options.capacity_curve);
-    if (!level) throw InputError(unknown_name("level", *options.capacity_curve, names_of(architecture.levels)));
-    if (*level == 0) {
+    const int level = resolve("level", architecture.levels, *options.capacity_curve);
+    if (level == 0) {
         throw InputError(
             fmt::format("'{}' is the outermost level, so there is no traffic above it; name one further in",
                         *options.capacity_curve));
     }
-    return static_cast<int>(*level);
+    return level;
 }
 
 class Run {
@@ -56,21 +55,17 @@ public:
             result.problem = spec_.problem;
             report_conflict();
         }
-        report_.seconds = budget_.seconds();
-        report_.evaluated = budget_.evaluated();
-        report_.work = budget_.work();
-        report_.nodes = budget_.proof_work();
-        report_.interrupted = budget_.interrupted();
+        record_effort(budget_, report_);
         result.search = report_;
         return result;
     }
 
 private:
     void report_best(const Mapper::Best& best) {
-        report_.status = best.proven ? Status::optimal : Status::feasible;
+        report_.status = best.proven ? SearchStatus::optimal : SearchStatus::feasible;
         report_.value = ranking_.value(best.candidate.figures);
         report_.bound = best.bound;
-        report_.gap = report_.value > 0 ? 1 - best.bound / report_.value : 0;
+        report_.gap = gap_of(report_);
         report_.seconds_to_best = budget_.seconds_to_best();
     }
 
@@ -104,7 +99,7 @@ private:
     }
 
     void report_conflict() {
-        report_.status = Status::infeasible;
+        report_.status = SearchStatus::infeasible;
         report_.conflict = smallest_conflict(design_, spec_.constraints, options_.remainders, budget_);
         if (!options_.remainders && find_legal(Mapspace(design_, spec_.constraints, true), budget_).nest) {
             report_.notes.emplace_back("with --remainders, which allows uneven tiles, there is a legal mapping");

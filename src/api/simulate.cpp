@@ -1,9 +1,9 @@
 #include "tilebound/simulate.hpp"
 
 #include "energy/pricing.hpp"
-#include "sim/dram_trace.hpp"
 #include "sim/timing/timing.hpp"
 #include "sim/values/check.hpp"
+#include "sim/values/dram_trace.hpp"
 #include "sparse/features.hpp"
 #include "tilebound/evaluate.hpp"
 

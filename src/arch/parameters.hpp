@@ -10,9 +10,6 @@
 
 namespace tilebound {
 
-/// The energy that each run pays once. A calibration may fit it, but no architecture holds it.
-inline constexpr std::string_view fixed_pj_name = "fixed_pj";
-
 struct Parameter {
     enum class Kind { price, bandwidth, delay };
 

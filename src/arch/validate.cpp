@@ -119,12 +119,12 @@ private:
         check_price("update_pj", level.prices.update_pj.value_or(0));
         check_price("leak_pj", level.prices.leak_pj);
         check_price("area_um2", level.area_um2);
-        const Wires network = level.wires.value_or(Wires{});
-        check_price("hop_pj", network.hop_pj);
-        check_price("router_pj", network.router_pj);
-        check_price("ingress_pj", network.ingress_pj);
-        check_price("add_pj", network.add_pj);
-        check_price("copy_pj", network.copy_pj);
+        const Wires wires = level.wires.value_or(Wires{});
+        check_price("hop_pj", wires.hop_pj);
+        check_price("router_pj", wires.router_pj);
+        check_price("ingress_pj", wires.ingress_pj);
+        check_price("add_pj", wires.add_pj);
+        check_price("copy_pj", wires.copy_pj);
         at_least("latency", level.latency, 0);
         at_least("access_latency", level.access_latency, 0);
         at_least("transfer_overhead", level.transfer_overhead, 0);

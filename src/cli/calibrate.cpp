@@ -13,6 +13,7 @@
 #include "cli/steps.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/values.hpp"
+#include "cli/words.hpp"
 
 namespace tilebound::cli {
 namespace {
@@ -22,11 +23,6 @@ struct CalibrateCommand : Command {
     std::optional<double> tolerance{};
     std::optional<std::string> probes{};
 };
-
-bool has_extension(const std::string& file, std::string_view wanted) {
-    const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
-    return std::ranges::equal(std::filesystem::path(file).extension().string(), wanted, {}, lower);
-}
 
 bool is_csv(const std::string& file) { return has_extension(file, ".csv") || has_extension(file, ".tsv"); }
 

@@ -14,6 +14,7 @@
 #include "cli/steps.hpp"
 #include "cli/subcommands.hpp"
 #include "cli/values.hpp"
+#include "cli/words.hpp"
 #include "tilebound/gpu_report.hpp"
 
 namespace tilebound::cli {
@@ -32,25 +33,9 @@ struct GpuCommand : Command {
     std::set<std::string, std::less<>> kernel_options{};  ///< Those given, of the ones that a trace has no use for.
 };
 
-/// At the separators outside brackets.
-std::vector<std::string> split(const std::string& text, std::string_view separators) {
-    std::vector<std::string> parts(1);
-    int depth = 0;
-    for (const char letter : text) {
-        if (letter == '(' || letter == '[' || letter == '{') ++depth;
-        if (letter == ')' || letter == ']' || letter == '}') --depth;
-        if (depth == 0 && separators.find(letter) != std::string_view::npos) {
-            parts.emplace_back();
-        } else if (letter != ' ' || !parts.back().empty()) {
-            parts.back() += letter;
-        }
-    }
-    return parts;
-}
-
 Sizes sizes(std::string_view option, const std::string& text, const std::string& example) {
-    const std::vector<std::string> parts = split(text, "xX,");
-    if (parts.size() != split(example, "x").size())
+    const std::vector<std::string> parts = parts_of(text, "xX,");
+    if (parts.size() != parts_of(example, "x").size())
         throw InputError(fmt::format("{} takes sizes such as {}, not '{}'", option, example, text));
     Sizes result(parts.size());
     std::ranges::transform(parts, result.begin(), [&](const auto& part) { return positive_count(option, part); });
@@ -74,7 +59,7 @@ WarpScheduler scheduler(std::string_view option, const std::string& text) {
 std::vector<Defines> combinations(const Defines& lists) {
     std::vector<Defines> all(1);
     for (const auto& [name, list] : lists) {
-        const std::vector<std::string> values = split(list, ",");
+        const std::vector<std::string> values = parts_of(list, ",");
         if (all.size() * values.size() > max_runs)
             throw InputError(fmt::format("the lists of -D make more than {} devices", max_runs));
         for (const Defines& others : std::exchange(all, {})) {
@@ -90,9 +75,8 @@ bool is_trace(const std::string& file) {
         const std::vector<ShippedSpec> shipped = shipped_specs();
         return std::ranges::find(shipped, file, &ShippedSpec::name) == shipped.end();
     }
-    std::string ending = std::filesystem::path(file).extension().string();
-    for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return ending == ".traceg" || ending == ".g" || ending == ".xz" || ending == ".trace";
+    return std::ranges::any_of(std::array{".traceg", ".g", ".xz", ".trace"},
+                               [&](const char* ending) { return has_extension(file, ending); });
 }
 
 GpuKernelOptions kernel_options(const GpuCommand& command, const Gpu& gpu) {

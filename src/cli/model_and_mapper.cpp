@@ -15,7 +15,7 @@
 namespace tilebound::cli {
 namespace {
 
-bool is_infeasible(const Result& result) { return result.search && result.search->status == Status::infeasible; }
+bool is_infeasible(const Result& result) { return result.search && result.search->status == SearchStatus::infeasible; }
 
 void print_result(const Command& command, const Spec& spec, const Result& result) {
     if (command.json) print(to_json(result));

@@ -24,7 +24,7 @@ std::vector<Option> network_options(NetworkCommand& command) {
 std::vector<Option> language_model_options(WorkloadOptions& workload) {
     return {
         value("--phase", "PHASE", "both (default), prefill or decode",
-              [&](auto option, const auto& text) { workload.phases = phases(option, text); }),
+              [&](auto option, const auto& text) { workload.phase = phases(option, text); }),
         value("--batch", "N", fmt::format("Sequences at a time (default: {})", workload.batch),
               [&](auto option, const auto& text) { workload.batch = positive_count(option, text); }),
         value("--context", "N",

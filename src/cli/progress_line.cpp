@@ -13,7 +13,7 @@
 namespace tilebound::cli {
 namespace {
 
-std::string line_of(const Progress& progress) {
+std::string line_of(const SearchProgress& progress) {
     if (!std::isfinite(progress.value) || progress.value <= 0) return fmt::format("{:.1f} s", progress.seconds);
     return fmt::format("{:.1f} s  best {:.3e}  gap {:.1f}%  {} mappings  (Ctrl-C keeps the best)", progress.seconds,
                        progress.value, 100 * std::max(0.0, 1 - progress.bound / progress.value), progress.evaluated);
@@ -42,9 +42,9 @@ ProgressLine::~ProgressLine() {
     if (drawn_ > 0) remark(fmt::format("\r{:{}}\r", "", drawn_ + echo_width));
 }
 
-std::function<void(const Progress&)> ProgressLine::callback() {
+std::function<void(const SearchProgress&)> ProgressLine::callback() {
     if (isatty(STDERR_FILENO) == 0) return {};
-    return [this](const Progress& progress) { draw(line_of(progress)); };
+    return [this](const SearchProgress& progress) { draw(line_of(progress)); };
 }
 
 std::function<void(std::int64_t, std::int64_t)> ProgressLine::counter() {

@@ -15,7 +15,7 @@ public:
     ProgressLine& operator=(const ProgressLine&) = delete;
 
     /// For `SearchOptions::progress`. Empty where nothing would be drawn.
-    [[nodiscard]] std::function<void(const Progress&)> callback();
+    [[nodiscard]] std::function<void(const SearchProgress&)> callback();
 
     /// For `NetworkOptions::progress`, in the same way.
     [[nodiscard]] std::function<void(std::int64_t done, std::int64_t total)> counter();

@@ -28,7 +28,7 @@ Mapping mapping_of(const Command& command, const Spec& spec, const Interrupt& in
     if (spec.mapping) return *spec.mapping;
     remark("note: no mapping is given, so simulating the one that the mapper finds\n");
     const Result best = search_showing_progress(command, spec, interrupt);
-    if (best.search->status == Status::infeasible) throw MappingError(best.search->conflict);
+    if (best.search->status == SearchStatus::infeasible) throw MappingError(best.search->conflict);
     return best.mapping;
 }
 

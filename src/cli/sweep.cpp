@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <memory>
+#include <set>
 
 #include "cli/console.hpp"
 #include "cli/network_options.hpp"
@@ -19,6 +20,7 @@ struct SweepCommand : NetworkCommand {
     SweepSpec spec{};
     SweepOptions options{};
     bool merge = false;
+    std::string option_for_runs{};  ///< One that was given, of those that a merge has no use for.
 };
 
 SweepResult sweep_showing_progress(const SweepCommand& command, const Interrupt& interrupt) {
@@ -36,8 +38,10 @@ SweepResult sweep_showing_progress(const SweepCommand& command, const Interrupt&
 }
 
 Exit run_sweep(SweepCommand command) {
-    if (command.merge && (!command.spec.axes.empty() || command.options.shards > 1))
-        throw InputError("--merge takes only the folders of the shards, as in: tilebound sweep --merge out -o out");
+    if (command.merge && !command.option_for_runs.empty()) {
+        throw InputError(
+            fmt::format("--merge takes its settings from the checkpoints, so leave out {}", command.option_for_runs));
+    }
     if (command.files.empty()) {
         throw InputError(command.merge ? "name the folders of the shards, as in: tilebound sweep --merge out -o out"
                                        : "name a design and its workloads; see 'tilebound sweep --help'");
@@ -59,6 +63,7 @@ Exit run_sweep(SweepCommand command) {
         remark(folder ? "note: the same command goes on from here\n" : "note: with -o, a sweep can be resumed\n");
         return Exit::interrupted;
     }
+    if (result.finished < result.total) return Exit::bad_input;
     return result.front.empty() && !is_shard ? Exit::illegal : Exit::done;
 }
 
@@ -93,6 +98,13 @@ Subcommand sweep_command() {
                      "the checkpoint, the table, the JSON and the report");
     sweep.add(sweep_options(*command), "Sweep");
     add_network_options(sweep, *command);
+    for (Option& option : sweep.options) {
+        if (std::set<std::string>{"FILES", "-o", "--json", "--strict", "--merge"}.contains(option.name)) continue;
+        option.take = [command, take = option.take](std::string_view name, const std::string& text) {
+            command->option_for_runs = name;
+            take(name, text);
+        };
+    }
     return sweep;
 }
 

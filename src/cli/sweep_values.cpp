@@ -7,32 +7,14 @@
 #include <map>
 #include <set>
 
-#include "cli/numbers.hpp"
+#include "cli/words.hpp"
 
 namespace tilebound::cli {
 namespace {
 
-/// Without the spaces around them. A separator inside brackets belongs to its part, as in `max(a, b)`.
-std::vector<std::string> parts_of(std::string_view text, char separator) {
-    std::vector<std::string> parts(1);
-    int depth = 0;
-    for (const char letter : text) {
-        depth += letter == '(' || letter == '[' || letter == '{'   ? 1
-                 : letter == ')' || letter == ']' || letter == '}' ? -1
-                                                                   : 0;
-        if (letter == separator && depth == 0) {
-            parts.emplace_back();
-        } else if (letter != ' ' || !parts.back().empty()) {
-            parts.back() += letter;
-        }
-    }
-    for (std::string& part : parts) part.erase(part.find_last_not_of(' ') + 1);
-    return parts;
-}
-
 void add_item(std::string_view option, const std::string& item, std::vector<std::string>& values) {
     constexpr std::size_t most = 1'000'000;
-    const std::vector<std::string> parts = parts_of(item, ':');
+    const std::vector<std::string> parts = parts_of(item, ":");
     const auto from = number_in<double>(parts.front());
     if (parts.size() == 1 || !from) return values.push_back(item);
     const auto to = number_in<double>(parts[1]);
@@ -55,7 +37,7 @@ double with_unit(std::string_view option, const std::string& text, const std::ma
     for (const auto& [unit, size] : units) {
         if (!text.ends_with(unit)) continue;
         const double number =
-            number_in<double>(parts_of(text.substr(0, text.size() - unit.size()), '\n').front()).value_or(0);
+            number_in<double>(parts_of(text.substr(0, text.size() - unit.size()), "\n").front()).value_or(0);
         if (number > 0 && std::isfinite(number * size)) return number * size;
     }
     refuse_value(option, wanted, text);
@@ -67,8 +49,8 @@ SweepAxis sweep_axis(std::string_view option, const std::string& text) {
     constexpr std::string_view form = "NAME=VALUES, as in Buffer.depth=512,1024 or rows=4:32:4";
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) refuse_value(option, form, text);
-    SweepAxis axis{parts_of(text.substr(0, equals), '=').front()};
-    for (const std::string& item : parts_of(text.substr(equals + 1), ',')) {
+    SweepAxis axis{parts_of(text.substr(0, equals), "=").front()};
+    for (const std::string& item : parts_of(text.substr(equals + 1), ",")) {
         if (item.empty() || axis.name.empty()) refuse_value(option, form, text);
         add_item(option, item, axis.values);
     }
@@ -94,7 +76,7 @@ double watts(std::string_view option, const std::string& text) {
 }
 
 void read_shard(std::string_view option, const std::string& text, SweepOptions& options) {
-    const std::vector<std::string> parts = parts_of(text, '/');
+    const std::vector<std::string> parts = parts_of(text, "/");
     options.shard = number_in<std::int64_t>(parts.front()).value_or(0);
     options.shards = number_in<std::int64_t>(parts.back()).value_or(0);
     if (parts.size() != 2 || options.shard < 1 || options.shard > options.shards)

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <optional>
 
-#include "cli/numbers.hpp"
+#include "cli/words.hpp"
 
 namespace tilebound::cli {
 

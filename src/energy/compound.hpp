@@ -61,7 +61,7 @@ using Classes = std::map<std::string, CompoundClass, std::less<>>;
 struct Bill {
     struct Part {
         std::string name{};  ///< Within the component, as in `buffer.storage`.
-        Query query{};
+        EstimateQuery query{};
         double area_weight = 1;
     };
     struct Term {

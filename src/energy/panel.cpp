@@ -13,11 +13,7 @@
 namespace tilebound::energy {
 namespace {
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-    if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
-}
-
-std::string described(const Query& query) {
+std::string described(const EstimateQuery& query) {
     std::vector<std::string> attributes;
     for (const auto& [name, value] : query.attributes) {
         const auto* text = std::get_if<std::string>(&value);
@@ -26,7 +22,7 @@ std::string described(const Query& query) {
     return fmt::format("class {} with {}", query.class_name, joined(attributes));
 }
 
-void check(const Estimate& estimate, const Query& query) {
+void check(const Estimate& estimate, const EstimateQuery& query) {
     const auto valid = [](double figure) { return figure >= 0 && std::isfinite(figure); };
     if (valid(estimate.area_um2.value_or(0)) && std::ranges::all_of(estimate.actions, valid, &PricedAction::energy_pj))
         return;
@@ -53,14 +49,14 @@ Panel::Panel(Estimators plug_ins, Estimators built_in)
     if (std::ranges::find(plug_ins_, nullptr) != plug_ins_.end()) throw InputError("an estimator is null");
 }
 
-std::string Panel::Answer::why_not(const Query& query, const std::string& action) const {
+std::string Panel::Answer::why_not(const EstimateQuery& query, const std::string& action) const {
     if (!objection.empty()) return fmt::format("{} cannot be estimated: {}", described(query), objection);
     if (!known) return "no estimator knows " + described(query);
     return fmt::format("no estimator gives {} for {}", action.empty() ? "an action" : "'" + action + "'",
                        described(query));
 }
 
-std::vector<Estimate> Panel::poll(const Query& query, Answer& answer) const {
+std::vector<Estimate> Panel::poll(const EstimateQuery& query, Answer& answer) const {
     std::vector<Estimate> estimates;
     for (const auto& estimator : plug_ins_) {
         if (auto estimate = estimator->estimate(query)) estimates.push_back(std::move(*estimate));
@@ -123,7 +119,7 @@ void Panel::choose(const std::vector<Estimate>& estimates, Answer& answer) {
     }
 }
 
-const Panel::Answer& Panel::ask(const Query& query) {
+const Panel::Answer& Panel::ask(const EstimateQuery& query) {
     Key key{query.class_name, query.attributes, {}};
     for (const Action& action : query.actions) std::get<2>(key).emplace_back(action.name, action.arguments);
     if (const auto found = answers_.find(key); found != answers_.end()) return found->second;
@@ -153,7 +149,7 @@ Figures Panel::primitive(const Bill::Part& part, const std::vector<std::string>&
     };
     const Answer& usual = ask(part.query);
     take(usual);
-    Query rest = part.query;
+    EstimateQuery rest = part.query;
     for (const std::string& name : required) {
         if (std::ranges::find(usual.actions, name, &Action::name) != usual.actions.end()) continue;
         if (const auto energy = energy_like(figures.actions, name)) {

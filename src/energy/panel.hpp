@@ -52,12 +52,12 @@ private:
         bool known = false;
         bool from_plug_in = false;
 
-        [[nodiscard]] std::string why_not(const Query& query, const std::string& action) const;
+        [[nodiscard]] std::string why_not(const EstimateQuery& query, const std::string& action) const;
     };
     using Key = std::tuple<std::string, Attributes, std::vector<std::pair<std::string, Attributes>>>;
 
-    const Answer& ask(const Query& query);
-    std::vector<Estimate> poll(const Query& query, Answer& answer) const;
+    const Answer& ask(const EstimateQuery& query);
+    std::vector<Estimate> poll(const EstimateQuery& query, Answer& answer) const;
     static void choose(const std::vector<Estimate>& estimates, Answer& answer);
 
     Estimators plug_ins_;

@@ -40,7 +40,7 @@ Json json_of(const Attributes& attributes) {
     return json;
 }
 
-std::string request_for(const Query& query) {
+std::string request_for(const EstimateQuery& query) {
     Json json;
     json["format"] = 1;
     json["class"] = query.class_name;
@@ -133,9 +133,11 @@ Json parsed(const std::string& output) {
                                 shown(output.substr(0, std::min<std::size_t>(output.find('\n'), 80))))};
 }
 
-std::optional<Estimate> estimate_in(const Json& json, const Query& query, const std::string& program) {
+std::optional<Estimate> estimate_in(const Json& json, const EstimateQuery& query, const std::string& program) {
     if (json.is_null()) return std::nullopt;
-    require_object(json, "an answer other than null", {"area_um2", "actions", "source", "specificity", "warnings"});
+    require_object(json, "an answer other than null",
+                   {"format", "area_um2", "actions", "source", "specificity", "warnings"});
+    if (json.contains("format") && json["format"] != 1) throw BadAnswer{"its format is not 1, that of the query"};
     Estimate estimate{.source = program};
     if (const Json area = member(json, "area_um2"); !area.is_null()) estimate.area_um2 = amount(area, "area_um2");
     for (const Json& action : list(json, "actions")) estimate.actions.push_back(priced_action(action));
@@ -183,7 +185,7 @@ std::string ProgramEstimator::ask(const std::string& request) const {
     throw InputError(message);
 }
 
-std::optional<Estimate> ProgramEstimator::estimate(const Query& query) const {
+std::optional<Estimate> ProgramEstimator::estimate(const EstimateQuery& query) const {
     const std::string program = joined(command_, " ");
     try {
         return estimate_in(parsed(ask(request_for(query))), query, program);

@@ -15,7 +15,7 @@ public:
     /// Runs nothing yet. Throws InputError for an empty command or a time limit that is not above 0.
     ProgramEstimator(std::vector<std::string> command, double time_limit);
 
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override;
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override;
     /// Any word of the command may name a file.
     [[nodiscard]] std::vector<std::string> files() const override { return command_; }
 

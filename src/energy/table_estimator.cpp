@@ -23,7 +23,7 @@ struct Match {
     std::optional<std::string> lacking{};  ///< An attribute that the row fixes and the component does not have.
 };
 
-Match match(const EstimatorRow& row, const Query& query) {
+Match match(const EstimatorRow& row, const EstimateQuery& query) {
     if (!same_folded(row.class_name, query.class_name)) return {.differs = true};
     Match result;
     for (const auto& fixed : row.fixed) {
@@ -38,7 +38,7 @@ Match match(const EstimatorRow& row, const Query& query) {
     return result;
 }
 
-Estimate estimate_from(const EstimatorRow& row, const Query& query) {
+Estimate estimate_from(const EstimatorRow& row, const EstimateQuery& query) {
     Estimate estimate{static_cast<int>(row.fixed.size()) + 1, row.area_um2, {}, row.source};
     if (query.actions.empty()) estimate.actions = row.actions;
     for (const Action& asked : query.actions) {
@@ -51,7 +51,7 @@ Estimate estimate_from(const EstimatorRow& row, const Query& query) {
 
 }  // namespace
 
-std::optional<Estimate> TableEstimator::estimate(const Query& query) const {
+std::optional<Estimate> TableEstimator::estimate(const EstimateQuery& query) const {
     const EstimatorRow* best = nullptr;
     const EstimatorRow* rival = nullptr;
     std::optional<Estimate> near_miss;

@@ -23,7 +23,7 @@ class TableEstimator final : public Estimator {
 public:
     TableEstimator(std::vector<EstimatorRow> rows, std::string file) : rows_(std::move(rows)), file_(std::move(file)) {}
 
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override;
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override;
     [[nodiscard]] std::vector<std::string> files() const override { return {file_}; }
 
 private:

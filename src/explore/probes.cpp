@@ -5,6 +5,7 @@
 #include "arch/mesh.hpp"
 #include "arch/validate.hpp"
 #include "explore/figures.hpp"
+#include "problem/geometry.hpp"
 #include "support/names.hpp"
 #include "tilebound/calibrate.hpp"
 
@@ -12,11 +13,6 @@ namespace tilebound {
 namespace {
 
 using Names = std::vector<std::string>;
-
-bool has(const Tensor& tensor, const std::string& dimension) {
-    return std::ranges::any_of(
-        tensor.ranks, [&](const Rank& rank) { return std::ranges::count(rank, dimension, &Term::dimension) > 0; });
-}
 
 /// The dimensions, by what a loop over them does.
 struct Roles {
@@ -32,8 +28,8 @@ Roles roles_in(const Problem& problem) {
     std::vector<Dimension> largest_first = problem.dimensions;
     std::ranges::stable_sort(largest_first, std::greater(), &Dimension::size);
     for (const Dimension& dimension : largest_first) {
-        const auto writes = [&](const Tensor& tensor) { return tensor.output && has(tensor, dimension.name); };
-        const auto shares = [&](const Tensor& tensor) { return !tensor.output && !has(tensor, dimension.name); };
+        const auto writes = [&](const Tensor& tensor) { return tensor.output && uses(tensor, dimension.name); };
+        const auto shares = [&](const Tensor& tensor) { return !tensor.output && !uses(tensor, dimension.name); };
         Names& of_output = std::ranges::any_of(problem.tensors, shares) ? roles.shared : others;
         (std::ranges::any_of(problem.tensors, writes) ? of_output : roles.summed).push_back(dimension.name);
     }

@@ -13,8 +13,6 @@ inline constexpr Count warp_size = 32;
 inline constexpr Count sector_bytes = 32;
 inline constexpr Count line_bytes = 128;
 
-[[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
-
 /// A run of like instructions that do not depend on each other.
 struct Step {
     Op op = Op::integer;

@@ -37,7 +37,7 @@ void find_bound(RooflineKernel& kernel, BitSet& roofless) {
         const Figure share = quotient(amount, product(kernel.ceilings.at(i), kernel.seconds));
         if (share <= kernel.share) continue;
         kernel.share = share;
-        kernel.bound = static_cast<Roof>(i);
+        kernel.bottleneck = static_cast<Roof>(i);
     }
 }
 

@@ -143,6 +143,8 @@ Row json_row(Entry run, Log& log) {
         if (entry.value->kind == Node::Kind::null) continue;
         if (same_folded(key, "levels")) {
             take_levels(row, entry, log);
+        } else if (same_folded(key, "format")) {
+            check_format(entry, log);
         } else if (same_folded(key, "mapping")) {
             row.mapping = entry;
         } else if (column == Heading::count || column == Heading::energy) {
@@ -165,8 +167,7 @@ std::vector<Row> json_rows(const Source& source, Store& store, Reader& reader) {
         Field runs = Entry{&key, root};
         if (has_key(*root, "runs")) {
             const Fields top = reader.open(runs);
-            if (const Field format = top.find({"format"}); format && integer(format, reader).value_or(1) != 1)
-                mismatch(*format, "1, the one that this Tilebound reads", reader);
+            if (const Field format = top.find({"format"})) check_format(*format, reader);
             runs = top.find({"runs"});
         } else if (root->kind == Node::Kind::map) {
             rows.push_back(json_row(*runs, reader));

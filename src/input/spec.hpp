@@ -1,5 +1,5 @@
-// Files to a Spec. Reading guide: source decodes a file, yaml parses it into the tree of node,
-// fields and values read that tree, and one file for each section lowers it to plain values.
+// Files to a Spec. Reading guide: syntax/ turns files into a tree; problem/, hardware/, schedule/ and gpu/ lower its
+// sections to plain values; workload/ and onnx/ read whole networks.
 #pragma once
 
 #include <string>

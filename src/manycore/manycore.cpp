@@ -148,7 +148,7 @@ private:
         search.value = value(best());
         search.bound = Ranking::value(
             objective_, {computes * units.compute_pj, computes / static_cast<double>(units.instances * cores())});
-        search.gap = search.value > 0 ? 1 - search.bound / search.value : 0;
+        search.gap = gap_of(search);
     }
 
     Noc noc_;

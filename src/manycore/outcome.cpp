@@ -221,9 +221,9 @@ NetworkResult outcome(const Machine& machine, Schedule schedule, const Segments&
                           .cycle_seconds = machine.core.cycle_seconds,
                           .skipped = workload.skipped};
     network.language_model = workload.language_model;
-    ChipResult& chip =
-        network.chip.emplace(ChipResult{schedule, noc.chips(), noc.chip().columns, noc.chip().rows,
-                                        machine.options.inputs, sites(noc, cores), sites(noc, noc.ports()), sum.split});
+    ChipResult& chip = network.chip.emplace(ChipResult{schedule, noc.chips(), noc.chip().columns, noc.chip().rows,
+                                                       machine.options.inputs, sites(noc, cores),
+                                                       sites(noc, noc.ports()), sum.cycle_split});
     const std::vector<Runs> all = runs_of(machine, segments);
     std::set<const network::Solution*> searched;
     Load load;

@@ -136,7 +136,7 @@ private:
                 const Problem piece = chain.tile(cut, i);
                 for (std::size_t t = 0; t < whole.tensors.size(); ++t) {
                     if (machine_.lasting_bits({chain.first() + i, t}, 1) > 0 &&
-                        network::box_words(piece, piece.tensors[t]) < network::box_words(whole, whole.tensors[t]))
+                        box_words(piece, piece.tensors[t]) < box_words(whole, whole.tensors[t]))
                         return false;
                 }
             }

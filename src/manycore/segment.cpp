@@ -142,8 +142,8 @@ private:
                 way = placed_[writer->layer - stages_.front().first].choice->way.get();
             offer.writers.push_back(way != nullptr && way->homes[writer->tensor] != Home::memory ? way : nullptr);
             // Room for a cache that is written piece by piece is not worked out, so that one goes to memory.
-            const bool is_cut = network::box_words(piece, piece.tensors[t]) <
-                                network::box_words(graph_.layer(at).problem, piece.tensors[t]);
+            const bool is_cut =
+                box_words(piece, piece.tensors[t]) < box_words(graph_.layer(at).problem, piece.tensors[t]);
             // So does one that the next segment would overwrite.
             const bool is_lost = takes_turns_ && piece.tensors[t].output;
             offer.lasting.push_back(is_cut || is_lost ? 0 : sram_.allowance({at, t}));

@@ -21,7 +21,7 @@ void give_homes(const Machine& machine, const Offer& offer, const Problem& part,
         const network::Use use{offer.layer, (output + i) % tensors};
         const std::size_t t = use.tensor;
         const Count words = std::min(network::words(machine.graph.value(machine.graph.operand(use).value)),
-                                     network::box_words(part, part.tensors[t]));
+                                     box_words(part, part.tensors[t]));
         way.bits[t] = saturating_product(words, machine.bits(use));
         if (offer.lasting[t] > 0 && machine.lasting_bits(use, words) <= offer.lasting[t]) {
             way.homes[t] = Home::lasting;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "mapper/primes.hpp"
 #include "support/names.hpp"
+#include "support/primes.hpp"
 
 namespace tilebound::manycore {
 namespace {
@@ -22,8 +22,6 @@ std::vector<std::size_t> dimensions_of(const Problem& problem, const Tensor& ten
     }
     return found;
 }
-
-const Tensor& output_of(const Problem& problem) { return *std::ranges::find(problem.tensors, true, &Tensor::output); }
 
 /// The parts of an output must not overlap. A sum is split only in a mapped layer, and never along a filter's taps.
 bool may_split(const Layer& layer, const Problem& whole, const std::string& name) {
@@ -93,7 +91,7 @@ std::vector<Spread::Stripe> stripes_of(const Layer& layer, const Problem& whole,
             if (term == tensor.ranks[r].end() || term->coefficient < 1) continue;
             const Count size = whole.dimensions[d].size;
             const Count step = term->coefficient * (size / stripe.parts);
-            const Count span = network::box_words(whole, {.ranks = {tensor.ranks[r]}}) - step * (stripe.parts - 1);
+            const Count span = box_words(whole, {.ranks = {tensor.ranks[r]}}) - step * (stripe.parts - 1);
             stripe = {axes[r].axis, stripe.parts, step, axes[r].offset, span};
         }
     }

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
-#include "mapper/primes.hpp"
 #include "support/names.hpp"
+#include "support/primes.hpp"
 
 namespace tilebound {
 namespace {
-
-template <class Items>
-int resolve(std::string_view kind, const Items& items, const std::string& name, const Place& place) {
-    const auto index = index_named(items, name);
-    if (!index) throw InputError(unknown_name(kind, name, names_of(items)), place);
-    return static_cast<int>(*index);
-}
 
 Slot::Order order_of(const Design& design, const OrderConstraint& constraint, BitSet& pinned) {
     Slot::Order order;

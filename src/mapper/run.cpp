@@ -41,6 +41,14 @@ std::string mapspace_text(const SearchOptions& options) {
                        options.remainders ? "even and uneven" : "even", options.forwarding ? "on" : "off");
 }
 
+void record_effort(const Budget& budget, SearchReport& report) {
+    report.seconds = budget.seconds();
+    report.evaluated = budget.evaluated();
+    report.work = budget.work();
+    report.nodes = budget.proof_work();
+    report.interrupted = budget.interrupted();
+}
+
 Mapping checked(const Design& design, const Constraints& constraints, const Nest& nest) {
     Mapping mapping = named(design, nest);
     std::vector<Diagnostic> faults = broken_constraints(design.problem, constraints, mapping);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "mapper/budget.hpp"
 #include "mapping/nest.hpp"
 #include "tilebound/search.hpp"
 
@@ -20,6 +21,13 @@ void run_search(const SearchOptions& options, const std::function<void()>& work)
 [[nodiscard]] std::vector<Objective> objectives_of(const Spec& spec, const SearchOptions& options);
 
 [[nodiscard]] std::string mapspace_text(const SearchOptions& options);
+
+/// From its value and its bound.
+[[nodiscard]] inline double gap_of(const SearchReport& report) {
+    return report.value > 0 ? 1 - report.bound / report.value : 0;
+}
+
+void record_effort(const Budget& budget, SearchReport& report);
 
 /// No mapping leaves a search before code that the search does not use has vouched for it. Throws InternalError.
 [[nodiscard]] Mapping checked(const Design& design, const Constraints& constraints, const Nest& nest);

@@ -65,7 +65,7 @@ Design::Design(Problem given_problem, Architecture given_architecture)
     fan_out = fan_outs(architecture);
     for (int level = 0; level < levels; ++level) {
         room.push_back(room_of(architecture.levels[level], problem));
-        if (architecture.levels[level].wires) networks.add(level);
+        if (architecture.levels[level].wires) wired.add(level);
         exceptions.push_back(exceptions_of(architecture.levels[level], problem));
         gates.push_back(gate_of(architecture.levels[level], level, architecture));
         latency = saturating_sum(latency, architecture.levels[level].latency);

@@ -49,7 +49,7 @@ struct Design {
     int tensors = 0;
     int levels = 0;  ///< Of storage. As a level's index, it stands for the compute units.
     Count operations = 1;
-    BitSet networks;  ///< The levels whose network has a price.
+    BitSet wired;  ///< The levels whose network has a price.
     PerDimension<Count> sizes{};
     std::vector<Shape> shapes;
     std::vector<FanOut> fan_out;  ///< Below each level.

@@ -36,7 +36,7 @@ void EvenAnalyzer::follow(const Tiling& tiling, int tensor, Analysis& analysis) 
             served = served * fan_out_.groups(shape, loops, !rules.no_multicast.has(tensor)) - spared;
             spared = 0;
         }
-        if (!design_.networks.empty()) analysis.entering[level][tensor] = served * tiling.instances(level);
+        if (!design_.wired.empty()) analysis.entering[level][tensor] = served * tiling.instances(level);
         if (!tiling.kept(level).has(tensor)) continue;
 
         Traffic& traffic = analysis[cohort_of_[level]].traffic[tensor];

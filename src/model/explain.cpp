@@ -137,7 +137,7 @@ std::string leakage(const Subject& subject, int level, Count cycles, double pric
 
 /// Rule 10: each kind of word in the network below a level, times its price.
 std::string wire_energy(const Subject& subject, int level) {
-    if (!subject.design.networks.has(level)) return "";
+    if (!subject.design.wired.has(level)) return "";
     std::string text = fmt::format(
         "    The network below, where a child is {} hops away on average. The terms are words x price, for words "
         "that\n    enter, their copies, old sums and forwarded words (rule 10).\n",

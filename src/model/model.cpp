@@ -18,18 +18,18 @@ Model::Model(const Design& design, bool forwarding, Counting counting)
         if (design.architecture.levels[level].prices.leak_pj > 0) leaking_.add(level);
     }
     analysis_.instances.resize(design.levels + 1);
-    if (design.networks.empty()) return;
+    if (design.wired.empty()) return;
     analysis_.entering.resize(design.levels);
-    network_prices_.resize(design.levels);
-    for (const int level : design.networks) {
-        for (int t = 0; t < design.tensors; ++t) network_prices_[level][t] = wire_prices(design, level, t);
+    wire_prices_.resize(design.levels);
+    for (const int level : design.wired) {
+        for (int t = 0; t < design.tensors; ++t) wire_prices_[level][t] = wire_prices(design, level, t);
     }
 }
 
 double Model::wire_energy(int level) const {
     double energy = 0;
     for (int t = 0; t < design_.tensors; ++t)
-        energy += crossing(design_, tiling_, analysis_, level, t).dot(network_prices_[level][t]);
+        energy += crossing(design_, tiling_, analysis_, level, t).dot(wire_prices_[level][t]);
     return energy;
 }
 
@@ -54,7 +54,7 @@ std::optional<Cost> Model::cost(const Nest& nest) {
             each * static_cast<double>(cohort.instances) * tariff.cluster_share(analysis_.instances[cohort.level]);
         if (tariff.limited()) busiest = std::max(busiest, tariff.busiest_port(kept, cohort.traffic));
     }
-    for (const int level : design_.networks) energy += wire_energy(level);
+    for (const int level : design_.wired) energy += wire_energy(level);
     double leak = 0;
     for (const int level : leaking_) leak += design_.leak_pj(level, analysis_.instances);
     if (counting_ == Counting::exact) leak += design_.leak_pj(design_.levels, analysis_.instances);

@@ -44,7 +44,7 @@ private:
     bool forwarding_;
     BitSet leaking_;
     std::vector<Tariff> tariffs_;
-    std::vector<PerTensor<Crossing>> network_prices_;
+    std::vector<PerTensor<Crossing>> wire_prices_;
     Tiling tiling_;
     Analysis analysis_;
     EvenAnalyzer even_;

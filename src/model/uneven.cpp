@@ -33,8 +33,7 @@ void UnevenAnalyzer::analyze(const Tiling& tiling, Analysis& analysis) {
         analysis.instances[level] = in_use;
         if (level == design_.levels) break;
         if (!tiling.kept(level).empty()) count_level(level, analysis);
-        if (design_.networks.has(level) || (level > 0 && design_.networks.has(level - 1)))
-            count_entering(level, analysis);
+        if (design_.wired.has(level) || (level > 0 && design_.wired.has(level - 1))) count_entering(level, analysis);
     }
 }
 

@@ -11,17 +11,17 @@ double mean_hops(FanOut mesh) {
 }
 
 Crossing wire_prices(const Design& design, int level, int tensor) {
-    const auto& network = design.architecture.levels[level].wires;
-    if (!network) return {};
+    const auto& wires = design.architecture.levels[level].wires;
+    if (!wires) return {};
     const double width =
         static_cast<double>(design.room[level].tensor_word[tensor]) / static_cast<double>(design.room[level].word);
-    const double hop = width * (network->hop_pj + network->router_pj);
-    const double trip = mean_hops(design.fan_out[level]) * hop + width * (network->router_pj + network->ingress_pj);
-    const double add = design.shapes[tensor].output ? width * network->add_pj : 0;
+    const double hop = width * (wires->hop_pj + wires->router_pj);
+    const double trip = mean_hops(design.fan_out[level]) * hop + width * (wires->router_pj + wires->ingress_pj);
+    const double add = design.shapes[tensor].output ? width * wires->add_pj : 0;
     return {.entering = trip,
-            .copies = hop + add + width * network->copy_pj,
+            .copies = hop + add + width * wires->copy_pj,
             .old_sums = trip,
-            .forwarded = hop + width * (network->router_pj + network->copy_pj)};
+            .forwarded = hop + width * (wires->router_pj + wires->copy_pj)};
 }
 
 Crossing crossing(const Design& design, const Tiling& tiling, const Analysis& analysis, int level, int tensor) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "mapper/run.hpp"
 #include "network/plan.hpp"
 #include "support/names.hpp"
 
@@ -46,10 +47,10 @@ void add_up(const Graph& graph, NetworkResult& network) {
 void report_search(const Plan& plan, NetworkResult& network) {
     SearchReport& report = network.search;
     report.objective = plan.steps.front().solution->report().objective;
-    report.status = plan.balance.proven ? Status::optimal : Status::feasible;
+    report.status = plan.balance.proven ? SearchStatus::optimal : SearchStatus::feasible;
     report.value = Ranking::value(report.objective, plan.balance.total);
     report.bound = plan.balance.bound;
-    report.gap = report.value > 0 ? 1 - report.bound / report.value : 0;
+    report.gap = gap_of(report);
     if (report.objective != Objective::edp) return;
     for (const Figures& corner : plan.balance.corners)
         network.pareto.push_back({std::llround(corner.cycles), corner.energy_pj});
@@ -87,7 +88,7 @@ Result repeated(Result result, Count runs) {
           {&result.energy_pj, &result.compute.energy_pj, &result.compute.leak_pj});
     if (result.sparse) scale({&result.sparse->gated, &result.sparse->skipped}, {});
     for (LevelResult& level : result.levels) {
-        Accesses& accesses = level.accesses;
+        BlockAccesses& accesses = level.accesses;
         scale({&level.cycles}, {&level.energy_pj, &level.leak_pj, &accesses.reads, &accesses.fills, &accesses.updates});
         if (level.wires_pj) *level.wires_pj *= times;
         for (TensorResult& tensor : level.tensors) {

@@ -13,7 +13,6 @@ class Buffer {
 public:
     Buffer(const Plan& unfused, int level);
 
-    [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] const Level& level() const { return level_of(0); }
     [[nodiscard]] Count bits() const { return saturating_product(*level().capacity, level().word_bits); }
     [[nodiscard]] BitSet may_keep(std::size_t layer) const { return may_keep_[layer]; }

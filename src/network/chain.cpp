@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "mapper/primes.hpp"
 #include "support/names.hpp"
+#include "support/primes.hpp"
 
 namespace tilebound::network {
 namespace {

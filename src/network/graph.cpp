@@ -118,17 +118,4 @@ Count words(const Value& value) {
     return total;
 }
 
-Count box_words(const Problem& problem, const Tensor& tensor) {
-    Count total = 1;
-    for (const Rank& rank : tensor.ranks) {
-        Count extent = 1;
-        for (const Term& term : rank) {
-            const Count size = problem.dimensions[index_named(problem.dimensions, term.dimension).value()].size;
-            extent = saturating_sum(extent, saturating_product(std::abs(term.coefficient), size - 1));
-        }
-        total = saturating_product(total, extent);
-    }
-    return total;
-}
-
 }  // namespace tilebound::network

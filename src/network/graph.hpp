@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "problem/geometry.hpp"
 #include "support/count.hpp"
 #include "tilebound/workload.hpp"
 
@@ -42,8 +43,5 @@ private:
 };
 
 [[nodiscard]] Count words(const Value& value);
-
-/// The words in a tensor's bounding box.
-[[nodiscard]] Count box_words(const Problem& problem, const Tensor& tensor);
 
 }  // namespace tilebound::network

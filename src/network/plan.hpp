@@ -29,7 +29,7 @@ struct Plan {
 /// Every layer on its own. Throws MappingError if one has no mapping.
 [[nodiscard]] Plan layer_by_layer(const Graph& graph, Solver& solver);
 
-/// All but `fusion->unfused`, `fusion->proven` and the effort of the search.
+/// All but `fusion->unfused`, `fusion->proof` and the effort of the search.
 [[nodiscard]] NetworkResult assemble(const Graph& graph, const Plan& plan);
 
 /// Read, filled and updated, with any metadata.

@@ -27,7 +27,7 @@ Solution::Solution(const Job& job, Spec spec, const SearchOptions& options, List
     }
     const Result streamed = stream(job_, design_);
     options_ = {{streamed.energy_pj, static_cast<double>(streamed.cycles), outer_words(streamed)}};
-    report_.status = Status::optimal;
+    report_.status = SearchStatus::optimal;
     report_.bound = Ranking::value(report_.objective, options_.front());
 }
 
@@ -38,7 +38,7 @@ void Solution::search(const SearchOptions& options, Lists lists) {
     Feasibility legal = find_legal(Mapspace(design_, spec_.constraints, false), patience);
     if (!legal.nest && options.remainders) legal = find_legal(Mapspace(design_, spec_.constraints, true), patience);
     if (!legal.nest) {
-        report_.status = Status::infeasible;
+        report_.status = SearchStatus::infeasible;
         if (!legal.decided()) {
             report_.conflict = {{.message = "the search ended before it found a legal mapping"}};
         } else if (!job_.room) {
@@ -66,15 +66,11 @@ void Solution::search(const SearchOptions& options, Lists lists) {
         options_.push_back(ranking.figures(model, candidate.nest).value());
         nests_.push_back(candidate.nest);
     }
-    report_.status = list.proven ? Status::optimal : Status::feasible;
+    report_.status = list.proven ? SearchStatus::optimal : SearchStatus::feasible;
     report_.bound = best.bound;
     report_.mapspace = mapspace_text(options);
-    report_.seconds = budget.seconds();
     report_.seconds_to_best = budget.seconds_to_best();
-    report_.evaluated = budget.evaluated();
-    report_.work = budget.work();
-    report_.nodes = budget.proof_work();
-    report_.interrupted = budget.interrupted();
+    record_effort(budget, report_);
 }
 
 Result Solution::result(std::size_t option) const {
@@ -86,7 +82,7 @@ Result Solution::result(std::size_t option) const {
         result = sparse::Pricer(design_, forwarding_, counting_).result(lower(design_, mapping));
         result.search = report_;
         result.search->value = Ranking::value(report_.objective, options_[option]);
-        result.search->gap = result.search->value > 0 ? 1 - report_.bound / result.search->value : 0;
+        result.search->gap = gap_of(*result.search);
     }
     trace_prices(spec_, result);
     return result;

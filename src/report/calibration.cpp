@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arch/parameters.hpp"
 #include "report/figures.hpp"
 #include "report/files.hpp"
 #include "report/json.hpp"
@@ -77,9 +76,7 @@ std::string differences_text(const Calibration& calibration) {
 }
 
 /// A JSON string is a YAML one too.
-std::string yaml_string(const std::string& name) {
-    return Json(name).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string yaml_string(const std::string& name) { return one_line(Json(name)); }
 
 std::string overrides_text(const std::vector<FittedParameter>& parameters) {
     std::string text =

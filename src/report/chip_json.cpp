@@ -25,7 +25,7 @@ Json schedule_json(const ScheduleResult& run) {
             {"cores", run.cores},
             {"cycles", run.cycles},
             {"energy_pj", run.energy_pj},
-            {"split", split_json(run.split)}};
+            {"cycle_split", split_json(run.cycle_split)}};
 }
 
 /// The distinct sets of cores that layers run on, each as ranges of places in the chip's list of cores.
@@ -60,12 +60,12 @@ private:
 }  // namespace
 
 Json chip_json(const ChipResult& chip, Json& layers) {
-    CoreSets sets(chip.cores);
+    CoreSets sets(chip.core_sites);
     for (std::size_t i = 0; i < chip.placements.size(); ++i) {
         const Placement& placement = chip.placements[i];
         layers.at(i)["placement"] = {{"segment", placement.segment},
                                      {"stage", placement.stage},
-                                     {"split", placement.split},
+                                     {"partition", placement.partition},
                                      {"all_reduce", placement.all_reduce.empty() ? Json() : Json(placement.all_reduce)},
                                      {"cores", placement.cores.size()},
                                      {"core_set", sets.index_of(placement.cores)},
@@ -78,15 +78,15 @@ Json chip_json(const ChipResult& chip, Json& layers) {
     json["columns"] = chip.columns;
     json["rows"] = chip.rows;
     json["inputs"] = chip.inputs;
-    json["split"] = split_json(chip.split);
+    json["cycle_split"] = split_json(chip.cycle_split);
     json["noc_bytes"] = chip.noc_bytes;
     json["noc_pj"] = chip.noc_pj;
     json["cores_to_fit"] = chip.cores_to_fit;
     json["chips_to_fit"] = chip.chips_to_fit;
     json["schedules"] = list_json(chip.schedules, schedule_json);
     json["scaling"] = list_json(chip.scaling, schedule_json);
-    json["cores"] = list_json(chip.cores, site_json);
-    json["ports"] = list_json(chip.ports, site_json);
+    json["core_sites"] = list_json(chip.core_sites, site_json);
+    json["port_sites"] = list_json(chip.port_sites, site_json);
     json["core_sets"] = sets.json();
     json["links"] = list_json(chip.links, link_json);
     json["timeline"] = timeline_json(chip.timeline);

@@ -21,7 +21,7 @@ std::string busiest_link(const ChipResult& chip) {
 
 std::string overview(const NetworkResult& network, const ChipResult& chip) {
     Table table(2);
-    table.heading(fmt::format("Chip: {} on {} of {} x {} routers", counted(std::ssize(chip.cores), "core"),
+    table.heading(fmt::format("Chip: {} on {} of {} x {} routers", counted(std::ssize(chip.core_sites), "core"),
                               counted(chip.chips, "chip"), chip.columns, chip.rows));
     table.row({"Schedule", std::string(name_of(chip.schedule))});
     if (chip.inputs > 1) {
@@ -56,7 +56,7 @@ std::string cycle_split(const CycleSplit& split, Count cycles) {
 std::vector<std::string> with_figures(std::vector<std::string> cells, const ScheduleResult& run) {
     cells.push_back(grouped(run.cycles));
     cells.push_back(energy(run.energy_pj));
-    for (const double part : {run.split.compute, run.split.communication, run.split.waiting})
+    for (const double part : {run.cycle_split.compute, run.cycle_split.communication, run.cycle_split.waiting})
         cells.push_back(percent(share_of(part, static_cast<double>(run.cycles))));
     return cells;
 }
@@ -84,7 +84,7 @@ std::string scaling(const std::vector<ScheduleResult>& runs) {
                                run));
     }
     const auto overtaken = std::ranges::find_if(
-        runs, [](const ScheduleResult& run) { return run.split.communication > run.split.compute; });
+        runs, [](const ScheduleResult& run) { return run.cycle_split.communication > run.cycle_split.compute; });
     table.heading(overtaken == runs.end() ? "  Communication never takes longer than compute."
                                           : fmt::format("  Communication {} takes longer than compute on {}.",
                                                         overtaken == runs.begin() ? "already" : "first",
@@ -96,7 +96,7 @@ std::string scaling(const std::vector<ScheduleResult>& runs) {
 
 std::vector<std::string> chip_sections(const NetworkResult& network) {
     const ChipResult& chip = network.chip.value();
-    std::vector<std::string> sections{overview(network, chip), cycle_split(chip.split, network.cycles)};
+    std::vector<std::string> sections{overview(network, chip), cycle_split(chip.cycle_split, network.cycles)};
     if (chip.schedules.size() > 1) sections.push_back(schedules(chip));
     if (!chip.scaling.empty()) sections.push_back(scaling(chip.scaling));
     return sections;
@@ -105,7 +105,7 @@ std::vector<std::string> chip_sections(const NetworkResult& network) {
 std::string stage_of(const Placement& placement) { return fmt::format("{}.{}", placement.segment, placement.stage); }
 
 std::string split_of(const Placement& placement) {
-    return printable(placement.split) +
+    return printable(placement.partition) +
            (placement.all_reduce.empty() ? "" : ", " + placement.all_reduce + " all-reduce");
 }
 

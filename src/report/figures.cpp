@@ -84,4 +84,16 @@ std::string printable(std::string_view name) {
     return text;
 }
 
+std::string xml_text(std::string_view words) {
+    std::string text;
+    for (const char letter : printable(words))
+        text += letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : letter == '&' ? "&amp;" : std::string(1, letter);
+    // XML has no U+FFFE and U+FFFF.
+    for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+        for (std::size_t at = text.find(banned); at != std::string::npos; at = text.find(banned, at))
+            text.replace(at, 3, "?");
+    }
+    return text;
+}
+
 }  // namespace tilebound::report

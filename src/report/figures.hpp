@@ -43,4 +43,7 @@ namespace tilebound::report {
 /// A user's name with its control characters replaced, so that it cannot break a line or steer a terminal.
 [[nodiscard]] std::string printable(std::string_view name);
 
+/// The same, as the content of an element in XML or HTML.
+[[nodiscard]] std::string xml_text(std::string_view words);
+
 }  // namespace tilebound::report

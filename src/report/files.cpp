@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <system_error>
 #include <utility>
@@ -33,6 +35,19 @@ Draft open_draft(const fs::path& target) {
         path.replace_filename(fmt::format(".{}.{}-{}.tmp", target.filename().string(), getpid(), attempt));
         if (std::FILE* file = std::fopen(path.c_str(), "wbx")) return {path, file};
         if (errno != EEXIST) fail("write", target, last_error());
+    }
+}
+
+/// Removes what killed runs left of these files. A draft that was written within the hour may be a live run's.
+void remove_old_drafts(const fs::path& folder, const std::vector<File>& files) {
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+    std::error_code ignored;
+    for (fs::directory_iterator each(folder, ignored), end; each != end; each.increment(ignored)) {
+        const std::string name = each->path().filename().string();
+        const auto is_its_draft = [&](const File& file) { return name.starts_with("." + file.name + "."); };
+        if (name.ends_with(".tmp") && std::ranges::any_of(files, is_its_draft) &&
+            each->last_write_time(ignored) < long_ago)
+            fs::remove(each->path(), ignored);
     }
 }
 
@@ -70,6 +85,7 @@ void remove_stale(const fs::path& file) {
 
 std::vector<fs::path> write_files(const fs::path& folder, const std::vector<File>& files) {
     make_folder(folder);
+    remove_old_drafts(folder, files);
     std::vector<fs::path> written;
     for (const File& file : files) {
         if (file.text || file.pieces) {

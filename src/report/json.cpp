@@ -155,7 +155,7 @@ Json alternatives_json(const Alternatives& alternatives, const Result& result) {
 }  // namespace
 
 Json search_json(const SearchReport& search) {
-    const bool known = search.status != Status::infeasible;
+    const bool known = search.status != SearchStatus::infeasible;
     Json json;
     json["status"] = name_of(search.status);
     json["objective"] = to_text(search.objective);
@@ -205,6 +205,8 @@ Json result_json(const Result& result) {
     json["warnings"] = list_of(result.warnings);
     return json;
 }
+
+std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string text_of(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 

@@ -45,4 +45,7 @@ template <class Item, class Convert>
 /// Indented, with a last newline. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string text_of(const Json& json);
 
+/// The same with no indentation and no newline.
+[[nodiscard]] std::string one_line(const Json& json);
+
 }  // namespace tilebound::report

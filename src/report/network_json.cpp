@@ -67,7 +67,7 @@ Json json_of(const FusionResult& fusion) {
     json["unfused"]["cycles"] = fusion.unfused.cycles;
     json["unfused"]["energy_pj"] = fusion.unfused.energy_pj;
     json["unfused"]["outer_bytes"] = fusion.unfused.outer_bytes;
-    json["proven"] = fusion.proven;
+    json["proof"] = fusion.proof;
     return json;
 }
 

@@ -37,7 +37,7 @@ std::string some_of(const std::vector<std::string>& names) {
 }
 
 bool is_proven(const LayerResult& layer) {
-    return layer.result.search && layer.result.search->status == Status::optimal;
+    return layer.result.search && layer.result.search->status == SearchStatus::optimal;
 }
 
 Count mapped_layers(const NetworkResult& network) {
@@ -77,7 +77,7 @@ std::string headline(const NetworkResult& network) {
 
 std::string verdict(const NetworkResult& network) {
     const SearchReport& search = network.search;
-    if (search.status == Status::optimal) return "no choice of mappings in the mapspace is better";
+    if (search.status == SearchStatus::optimal) return "no choice of mappings in the mapspace is better";
     if (search.interrupted) return "interrupted, so this is the best found so far";
     if (network.chip) return "the best of the placements tried, which are not all that there are";
     return fmt::format("not proven the best; no choice of mappings is more than {} lower", percent(search.gap));
@@ -149,7 +149,7 @@ std::string layer_table(const NetworkResult& network) {
         const Result& result = layer.result;
         if (layer.phase != phase) table.heading(" " + printable(phase = layer.phase));
         const Placement placed = chip ? chip->placements.at(i) : Placement();
-        const double utilization = chip ? result.utilization * share_of(static_cast<double>(chip->cores.size()),
+        const double utilization = chip ? result.utilization * share_of(static_cast<double>(chip->core_sites.size()),
                                                                         static_cast<double>(placed.cores.size()))
                                         : result.utilization;
         row({shortened(layer.name), printable(layer.operation), printable(result.bottleneck), proof_of(layer),
@@ -192,7 +192,7 @@ std::string savings(const NetworkResult& network, const FusionResult& fusion) {
     add("Cycles", fusion.unfused.cycles, network.cycles, grouped);
     add("Energy", fusion.unfused.energy_pj, network.energy_pj, energy);
     add("Outer traffic", fusion.unfused.outer_bytes, network.outer_bytes, [](double n) { return in_unit(n, "B"); });
-    if (!fusion.proven.empty()) table.heading("  " + printable(fusion.proven));
+    if (!fusion.proof.empty()) table.heading("  " + printable(fusion.proof));
     return table.text();
 }
 

@@ -15,13 +15,13 @@ namespace tilebound::report {
 /// False after such a search, and for a streamed layer.
 [[nodiscard]] inline bool has_mapping(const Result& result) { return !result.mapping.levels.empty(); }
 
-[[nodiscard]] constexpr std::string_view name_of(Status status) {
+[[nodiscard]] constexpr std::string_view name_of(SearchStatus status) {
     switch (status) {
-        case Status::optimal:
+        case SearchStatus::optimal:
             return "optimal";
-        case Status::feasible:
+        case SearchStatus::feasible:
             return "feasible";
-        case Status::infeasible:
+        case SearchStatus::infeasible:
             break;
     }
     return "infeasible";

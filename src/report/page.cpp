@@ -24,13 +24,6 @@ constexpr const char* page_head = R"(<!DOCTYPE html>
 <link rel="icon" href="data:,">
 )";
 
-std::string escaped(std::string_view name) {
-    std::string text;
-    for (const char letter : printable(name))
-        text += letter == '<' ? "&lt;" : letter == '&' ? "&amp;" : std::string(1, letter);
-    return text;
-}
-
 /// Without its indentation, and without a `<`, which alone can end a script element.
 std::string embedded(std::string_view json) {
     std::string text;
@@ -50,7 +43,7 @@ std::string embedded(std::string_view json) {
 
 std::string html_page(std::string_view title, std::string_view json) {
     std::string page = page_head;
-    page.append("<title>").append(escaped(title)).append("</title>\n");
+    page.append("<title>").append(xml_text(title)).append("</title>\n");
     page.append("<style>\n").append(style).append("</style>\n</head>\n<body>\n");
     page.append("<noscript>This page needs JavaScript. The same figures are in result.json.</noscript>\n");
     page.append(R"(<script type="application/json" id="result">)").append(embedded(json)).append("</script>\n");

@@ -47,7 +47,8 @@ std::string kernel_tables(const Roofline& roofline) {
         const std::string at_least = kernel.flops && !kernel.flops_complete ? ">= " : "";
         kernels.row({number, short_name(kernel.name, name_width), grouped(kernel.launches), shown(kernel.seconds, "s"),
                      at_least + shown(per(kernel.flops, kernel.seconds), "FLOP/s"),
-                     kernel.bound ? roof_labels.of(*kernel.bound) : "-", kernel.share ? percent(*kernel.share) : "-"});
+                     kernel.bottleneck ? roof_labels.of(*kernel.bottleneck) : "-",
+                     kernel.share ? percent(*kernel.share) : "-"});
         std::vector<std::string> cells{number};
         for (const Roof roof : work_roofs) cells.push_back(shown(kernel.amounts.of(roof), "FLOP"));
         cells.push_back(kernel.flops ? at_least + rounded(*kernel.flops) : "-");
@@ -94,14 +95,14 @@ std::string overlay_table(const RooflineOverlay& overlay) {
 std::string kernels_csv(const Roofline& roofline) {
     Csv csv({"name", "launches", "seconds", "flops", "flops_complete", "fp64_flops", "fp32_flops", "fp16_flops",
              "tensor_flops", "l1_bytes", "l2_bytes", "dram_bytes", "l1_intensity", "l2_intensity", "dram_intensity",
-             "tensor_factor", "bound", "share"});
+             "tensor_factor", "bottleneck", "share"});
     for (const RooflineKernel& kernel : roofline.kernels) {
         std::vector<Cell> cells{kernel.name, kernel.launches, kernel.seconds, kernel.flops,
                                 kernel.flops_complete ? "true" : "false"};
         cells.insert(cells.end(), kernel.amounts.begin(), kernel.amounts.end());
         for (const Roof roof : memory_roofs) cells.emplace_back(per(kernel.flops, kernel.amounts.of(roof)));
         cells.emplace_back(kernel.tensor_factor);
-        cells.push_back(kernel.bound ? Cell(roof_names.at(static_cast<std::size_t>(*kernel.bound))) : Cell());
+        cells.push_back(kernel.bottleneck ? Cell(roof_names.at(static_cast<std::size_t>(*kernel.bottleneck))) : Cell());
         cells.emplace_back(kernel.share);
         csv.row(cells);
     }

@@ -14,18 +14,6 @@ namespace {
 constexpr Colour grid{"grid", "#e9ecef"};
 constexpr double half_line = 5.5;
 
-std::string xml_text(std::string_view words) {
-    std::string text;
-    for (const char letter : printable(words))
-        text += letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : letter == '&' ? "&amp;" : std::string(1, letter);
-    // XML has no U+FFFE and U+FFFF.
-    for (const char* banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-        for (std::size_t at = text.find(banned); at != std::string::npos; at = text.find(banned, at))
-            text.replace(at, 3, "?");
-    }
-    return text;
-}
-
 std::string power_text(int exponent) {
     if (exponent < -3 || exponent > 6) return fmt::format("1e{}", exponent);
     return exponent < 0 ? fmt::format("{:g}", std::pow(10.0, exponent)) : rounded(std::pow(10.0, exponent));

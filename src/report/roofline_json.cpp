@@ -26,7 +26,7 @@ Json kernel_json(const RooflineKernel& kernel) {
     }
     for (std::size_t i = 0; i < roof_names.size(); ++i)
         json["ceilings"][key_of(static_cast<Roof>(i))] = or_null(kernel.ceilings.at(i));
-    json["bound"] = kernel.bound ? Json(key_of(*kernel.bound)) : Json();
+    json["bottleneck"] = kernel.bottleneck ? Json(key_of(*kernel.bottleneck)) : Json();
     json["share"] = or_null(kernel.share);
     json["missing"] = kernel.missing;
     return json;
@@ -87,7 +87,7 @@ std::string to_json(const Roofline& roofline) {
     text.erase(text.rfind(']'));
     for (const RooflineKernel& kernel : roofline.kernels) {
         text += &kernel == roofline.kernels.data() ? "\n    " : ",\n    ";
-        text += kernel_json(kernel).dump(-1, ' ', false, Json::error_handler_t::replace);
+        text += one_line(kernel_json(kernel));
     }
     text += "\n  ]\n}\n";
     return text;

@@ -4,7 +4,6 @@
 #include "report/accelergy.hpp"
 #include "report/outcome.hpp"
 #include "report/result_files.hpp"
-#include "report/timeloop/files.hpp"
 #include "tilebound/report.hpp"
 
 namespace tilebound {
@@ -65,26 +64,6 @@ std::vector<fs::path> save(const NetworkResult& network, const fs::path& folder)
     if (network.chip)
         files.insert(files.begin(), {trace_file, to_chrome_trace(network.chip->timeline, network.cycle_seconds)});
     return save_with({}, folder, std::move(files));
-}
-
-std::vector<fs::path> save_as_timeloop(const Spec& spec, const Result& result, const fs::path& folder) {
-    namespace timeloop = report::timeloop;
-    const std::string& prefix = result.search ? spec.timeloop.mapper_prefix : spec.timeloop.model_prefix;
-    std::vector<File> files{{prefix + ".ERT.yaml", report::ert_yaml(spec.components)},
-                            {prefix + ".ART.yaml", report::art_yaml(spec.components)}};
-    if (report::has_mapping(result)) {
-        const timeloop::Ledger ledger = timeloop::ledger_of(spec.architecture, spec.sparsity, result);
-        const Compute& compute = spec.architecture.compute;
-        files.push_back({prefix + ".map.txt", timeloop::map_txt(result)});
-        files.push_back({prefix + ".map.yaml", timeloop::map_yaml(result)});
-        files.push_back({prefix + ".map+stats.xml", timeloop::stats_xml(compute, result, ledger)});
-        // Last, because scripts take it as the sign that a run has finished.
-        files.push_back({prefix + ".stats.txt", timeloop::stats_txt(compute, result, ledger)});
-    } else {
-        for (const char* ending : {".stats.txt", ".map.txt", ".map.yaml", ".map+stats.xml"})
-            files.push_back({prefix + ending});
-    }
-    return report::write_files(folder, files);
 }
 
 std::vector<fs::path> save(const EnergyReport& report, const fs::path& folder) {

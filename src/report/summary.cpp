@@ -73,7 +73,7 @@ std::string traffic(const Result& result) {
 }
 
 /// Names the fan-outs in use whose wires cost nothing.
-std::string free_networks(const Result& result) {
+std::string free_wires(const Result& result) {
     std::vector<std::string> names;
     for (std::size_t i = 0; i < result.levels.size(); ++i) {
         const Count below = i + 1 < result.levels.size() ? result.levels[i + 1].instances : result.compute.instances;
@@ -103,7 +103,7 @@ std::string breakdown(const Result& result) {
     }
     add(result.compute);
     table.row({"Total", rounded(result.area_um2), energy(leak_pj), energy(result.energy_pj)});
-    return table.text() + free_networks(result);
+    return table.text() + free_wires(result);
 }
 
 /// Empty where every price was set in code.
@@ -119,8 +119,8 @@ std::string sources(const Result& result) {
 }
 
 std::string verdict(const SearchReport& search) {
-    if (search.status == Status::optimal) return "no mapping in the mapspace is better";
-    if (search.status == Status::infeasible) return "the mapspace holds no legal mapping";
+    if (search.status == SearchStatus::optimal) return "no mapping in the mapspace is better";
+    if (search.status == SearchStatus::infeasible) return "the mapspace holds no legal mapping";
     if (search.interrupted) return "interrupted, so this is the best found so far";
     return fmt::format("legal, but not proven the best; no mapping is more than {} lower", percent(search.gap));
 }

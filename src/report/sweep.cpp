@@ -64,6 +64,8 @@ Json swept_json(const SweepResult& sweep, const DesignResult& design) {
     json["area_um2"] = or_null(design.area_um2);
     json["energy_pj"] = or_null(design.energy_pj);
     json["seconds"] = or_null(design.seconds);
+    json["bound_energy_pj"] = or_null(design.bound_energy_pj);
+    json["bound_seconds"] = or_null(design.bound_seconds);
     json["workloads"] = Json::array();
     for (std::size_t i = 0; i < design.workloads.size(); ++i) {
         const WorkloadCost& cost = design.workloads[i];
@@ -78,8 +80,6 @@ Json swept_json(const SweepResult& sweep, const DesignResult& design) {
     return json;
 }
 
-std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 /// Holds the front, and every `every`th of the other designs.
 void write_sweep_json(const SweepResult& sweep, Count every, const Writer& write) {
     const Tally tally = tally_of(sweep);
@@ -90,19 +90,24 @@ void write_sweep_json(const SweepResult& sweep, Count every, const Writer& write
     head["workloads"] = sweep.workloads;
     head["total"] = sweep.total;
     head["finished"] = sweep.finished;
-    head["resumed"] = sweep.resumed;
+
     for (std::size_t i = 0; i < design_statuses.size(); ++i)
         head["statuses"][std::string(design_statuses[i])] = tally.designs[i];
-    head["front"] = list_json(sweep.front, [](const DesignResult& design) { return design.design; });
+
     head["warnings"] = messages_json(sweep.warnings);
     write("{\n");
     for (const auto& [key, value] : head.items()) write(fmt::format("  \"{}\": {},\n", key, one_line(value)));
-    write("  \"designs\": [");
+    const char* separator = "";
+    const auto write_design = [&](const DesignResult& design) {
+        write(fmt::format("{}\n    {}", std::exchange(separator, ","), one_line(swept_json(sweep, design))));
+    };
+    write("  \"front\": [");
+    std::ranges::for_each(sweep.front, write_design);
+    write("\n  ],\n  \"designs\": [");
+    separator = "";
     Count seen = 0;
-    bool first = true;
     sweep.for_each_design([&](const DesignResult& design) {
-        if (!design.on_front && seen++ % every != 0) return;
-        write((std::exchange(first, false) ? "\n    " : ",\n    ") + one_line(swept_json(sweep, design)));
+        if (design.on_front || seen++ % every == 0) write_design(design);
     });
     write("\n  ]\n}\n");
 }

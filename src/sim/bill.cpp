@@ -26,8 +26,6 @@ TensorRules rules_at(const Level& level, const std::string& tensor) {
     return own == level.tensor_rules.end() ? TensorRules{} : own->second;
 }
 
-double real(Count count) { return static_cast<double>(count); }
-
 std::vector<std::vector<Kept>> by_level(const Execution& run, const std::vector<Tally>& tallies) {
     std::vector<std::vector<Kept>> kept(run.architecture.levels.size());
     std::size_t first = 0;
@@ -66,7 +64,7 @@ Count instance_cycles(const Level& level, const std::vector<Kept>& kept, std::si
 Count clusters_built(const Level& level) { return divide_up(level.instances, level.cluster_size); }
 
 /// Rule 9, without the leakage.
-TensorResult price_tensor(const Level& level, const Kept& kept, tilebound::Accesses& paid) {
+TensorResult price_tensor(const Level& level, const Kept& kept, BlockAccesses& paid) {
     const Traffic& traffic = kept.traffic;
     const auto blocks = [&](Count words) {
         return real(divide_up(words * kept.bits, level.block_size * level.word_bits));
@@ -80,7 +78,7 @@ TensorResult price_tensor(const Level& level, const Kept& kept, tilebound::Acces
                   .forwarded = traffic.forwarded},
         .word_bits = kept.bits,
     };
-    tilebound::Accesses own;
+    BlockAccesses own;
     for (const Accesses& words : traffic.instances) {
         result.reads += words.reads;
         result.fills += words.fills;
@@ -121,9 +119,9 @@ double hops_to_a_child(FanOut mesh) {
 }
 
 /// Rule 10, for the network below one level.
-double price_network(const Architecture& architecture, const std::vector<std::vector<Kept>>& kept, std::size_t level) {
+double price_wires(const Architecture& architecture, const std::vector<std::vector<Kept>>& kept, std::size_t level) {
     const Level& owner = architecture.levels[level];
-    const Wires network = owner.wires.value_or(Wires{});
+    const Wires wires = owner.wires.value_or(Wires{});
     const double distance = hops_to_a_child(fan_outs(architecture)[level]);
     double energy = 0;
     for (std::size_t keeper = 0; keeper <= level; ++keeper) {
@@ -142,10 +140,9 @@ double price_network(const Architecture& architecture, const std::vector<std::ve
                 if (kept[level + 1][i].name == tensor.name) forwarded = real(kept[level + 1][i].traffic.forwarded);
             }
             const double hops = trips * distance + copies + forwarded;
-            energy +=
-                real(word_bits(owner, tensor.name)) / real(owner.word_bits) *
-                (hops * network.hop_pj + (hops + trips + forwarded) * network.router_pj + trips * network.ingress_pj +
-                 (copies + forwarded) * network.copy_pj + (tensor.output ? copies * network.add_pj : 0));
+            energy += real(word_bits(owner, tensor.name)) / real(owner.word_bits) *
+                      (hops * wires.hop_pj + (hops + trips + forwarded) * wires.router_pj + trips * wires.ingress_pj +
+                       (copies + forwarded) * wires.copy_pj + (tensor.output ? copies * wires.add_pj : 0));
         }
     }
     return energy;
@@ -200,7 +197,7 @@ Result bill(const Execution& run, const Totals& totals, std::optional<Count> cyc
     for (std::size_t i = 0; i < kept.size(); ++i) {
         result.levels.push_back(price_level(architecture.levels[i], kept[i], run.nest.levels[i].instances.size()));
         if (!architecture.levels[i].wires) continue;
-        result.levels[i].energy_pj += result.levels[i].wires_pj.emplace(price_network(architecture, kept, i));
+        result.levels[i].energy_pj += result.levels[i].wires_pj.emplace(price_wires(architecture, kept, i));
     }
     result.compute = price_compute(architecture.compute, run.nest, totals.steps, result.computes);
     find_bottleneck(result);

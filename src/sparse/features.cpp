@@ -13,13 +13,6 @@ namespace {
 constexpr std::size_t most_ranks = 256;
 constexpr Count widest_word = 4096;
 
-template <class Items>
-int resolve(std::string_view kind, const Items& items, const std::string& name, const Place& place) {
-    const auto index = index_named(items, name);
-    if (!index) throw InputError(unknown_name(kind, name, names_of(items)), place);
-    return static_cast<int>(*index);
-}
-
 bool has_metadata(const Format& format) {
     return std::ranges::any_of(format.ranks,
                                [](const RankFormat& rank) { return rank.kind != RankFormat::Kind::uncompressed; });
@@ -91,7 +84,8 @@ void attach(const Sparsity& sparsity, Design& design) {
     if (sparsity.densities.empty() && !is_used(sparsity)) return;
     const Problem& problem = design.problem;
     const auto features = std::make_shared<Features>();
-    for (const auto& [name, density] : sparsity.densities) resolve("tensor", problem.tensors, name, density.place);
+    for (const auto& [name, density] : sparsity.densities)
+        static_cast<void>(resolve("tensor", problem.tensors, name, density.place));
     for (const Tensor& tensor : problem.tensors) {
         const auto given = sparsity.densities.find(tensor.name);
         features->zeros.emplace_back(problem, tensor, given == sparsity.densities.end() ? Density{} : given->second);

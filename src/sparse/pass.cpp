@@ -232,7 +232,7 @@ Cost Pass::cost(const Nest& nest) {
         }
         busiest = std::max(busiest, port_time(cohort, each));
     }
-    for (const int level : design_.networks) energy += model_.wire_energy(level);
+    for (const int level : design_.wired) energy += model_.wire_energy(level);
     const Count cycles = saturating_sum(std::max(steps(done), whole_cycles(busiest)), design_.latency);
     for (int level = 0; level < design_.levels + (counting_ == Counting::exact ? 1 : 0); ++level)
         energy += design_.leak_pj(level, analysis.instances) * real(cycles);

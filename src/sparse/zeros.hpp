@@ -10,8 +10,6 @@
 
 namespace tilebound::sparse {
 
-[[nodiscard]] inline double real(Count count) { return static_cast<double>(count); }
-
 /// A tile is given by the extents of the operations that touch it. Threads may share one.
 class Zeros {
 public:

@@ -24,4 +24,6 @@ inline constexpr Count max_count = std::numeric_limits<Count>::max();
 
 [[nodiscard]] constexpr Count divide_up(Count a, Count b) { return a / b + (a % b != 0 ? 1 : 0); }
 
+[[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
+
 }  // namespace tilebound

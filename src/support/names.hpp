@@ -1,11 +1,14 @@
 // Finding a thing by its name, and suggesting one where a name is misspelt.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "tilebound/error.hpp"
 
 namespace tilebound {
 
@@ -43,5 +46,17 @@ template <class Items>
 /// "unknown level 'Bufer'; did you mean 'Buffer'?", or the known names where none is near.
 [[nodiscard]] std::string unknown_name(std::string_view kind, std::string_view name,
                                        const std::vector<std::string>& known);
+
+/// The position of the item with this name. Throws InputError.
+template <class Items>
+[[nodiscard]] int resolve(std::string_view kind, const Items& items, const std::string& name, const Place& place = {}) {
+    const auto index = index_named(items, name);
+    if (!index) throw InputError(unknown_name(kind, name, names_of(items)), place);
+    return static_cast<int>(*index);
+}
+
+inline void add_once(std::vector<std::string>& texts, const std::string& text) {
+    if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
+}
 
 }  // namespace tilebound

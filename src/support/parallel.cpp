@@ -7,7 +7,25 @@
 
 #include <algorithm>
 
+#ifdef TILEBOUND_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace tilebound {
+namespace {
+
+/// ThreadSanitizer cannot see how an installed oneTBB orders its threads, so it is told.
+struct Handover {
+#ifdef TILEBOUND_THREAD_SANITIZER
+    void give() { __tsan_release(this); }
+    void take() { __tsan_acquire(this); }
+#else
+    void give() {}
+    void take() {}
+#endif
+};
+
+}  // namespace
 
 void with_threads(int threads, const std::function<void()>& work) {
     // oneTBB prints a warning when it is asked for more threads than it may start.
@@ -21,7 +39,16 @@ int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 int thread_index() { return tbb::this_task_arena::current_thread_index(); }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
+    Handover start;
+    Handover end;
+    const auto run = [&](std::size_t i) {
+        start.take();
+        body(i);
+        end.give();
+    };
+    start.give();
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner()); });
+    end.take();
 }
 
 }  // namespace tilebound

@@ -54,6 +54,16 @@ TEST_CASE("shards write only their checkpoints, and their merge writes the repor
     CHECK(swept(folder, {"--vary", "RF.depth=1:9", "-o", "whole"}).status == 0);
     CHECK(folder.read("merged/sweep.csv") == folder.read("whole/sweep.csv"));
     CHECK(swept(folder, {"--vary", "RF.depth=1:9", "--shard", "1/2"}).status == 2);
+    CHECK(run(folder, {"tilebound", "sweep", "--merge", "parts/checkpoint.1-of-2.jsonl"}).status == 2);
+    CHECK_THAT(run(folder, {"tilebound", "sweep", "--merge", "parts", "--max-area", "1mm2"}).err,
+               mentions("leave out --max-area"));
+}
+
+TEST_CASE("an axis that would make the front mislead gets a warning") {
+    const Conv1d folder;
+    CHECK_THAT(swept(folder, {"--vary", "RF.depth=4,8"}).err, mentions("do not follow its size"));
+    CHECK_THAT(swept(folder, {"--vary", "problem.instance.P=4,8,12"}).err, mentions("changes the workload"));
+    CHECK(swept(folder, {"--vary", "RF.read_bandwidth=1,2", "--strict"}).status == 0);
 }
 
 TEST_CASE("Ctrl-C ends a sweep with its reports so far") {

@@ -10,7 +10,7 @@ using namespace tilebound;
 namespace {
 
 const Action far_read{"read", {{"distance", 2.0}}};
-const Query query{"my \"sram\"", {{"depth", 64.0}, {"technology", "45nm"}}, {far_read, {"write"}}};
+const EstimateQuery query{"my \"sram\"", {{"depth", 64.0}, {"technology", "45nm"}}, {far_read, {"write"}}};
 
 std::optional<Estimate> answered(const std::string& output) {
     return program_estimator({"printf", "%s", output})->estimate(query);

@@ -11,12 +11,13 @@ TEST_CASE("every seed, whole or cut short anywhere, is read or refused as bad in
     const Folder scratch;
     for (const auto& [name, target] : tilebound::fuzz::targets()) {
         int seeds = 0;
-        for (const fs::path seed : fs::directory_iterator(fs::path(TILEBOUND_SOURCE_DIR) / "fuzz/seeds" / name)) {
+        for (const fs::directory_entry& seed :
+             fs::directory_iterator(fs::path(TILEBOUND_SOURCE_DIR) / "fuzz/seeds" / name)) {
             std::ostringstream read;
-            read << std::ifstream(seed, std::ios::binary).rdbuf();
+            read << std::ifstream(seed.path(), std::ios::binary).rdbuf();
             const std::string bytes = read.str();
             for (std::size_t cut = 0; cut <= bytes.size(); cut += 1 + bytes.size() / 24) {
-                INFO(seed << " without its last " << cut << " bytes");
+                INFO(seed.path() << " without its last " << cut << " bytes");
                 CHECK_NOTHROW(target(bytes.substr(0, bytes.size() - cut), scratch.path()));
             }
             ++seeds;

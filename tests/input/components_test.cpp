@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "input/files.hpp"
 #include "input/spec.hpp"
 #include "tilebound/energy.hpp"
@@ -10,7 +12,7 @@ namespace {
 /// For the class `cell`, each action costs its `bits` times a round figure, and leaks 1 mW.
 class Cells final : public Estimator {
 public:
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override {
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override {
         if (query.class_name != "cell") return std::nullopt;
         const double bits = std::get<double>(query.attributes.at("bits"));
         Estimate estimate{.area_um2 = 100 * bits, .source = "cells"};
@@ -28,7 +30,7 @@ class Fixed final : public Estimator {
 public:
     Fixed(std::string class_name, Estimate answer) : class_name_(std::move(class_name)), answer_(std::move(answer)) {}
 
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override {
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override {
         return query.class_name == class_name_ ? std::optional(answer_) : std::nullopt;
     }
 

@@ -5,9 +5,9 @@ using namespace tilebound;
 
 namespace {
 
-const Query memory{"SRAM", {{"depth", 1024.0}, {"technology", "45nm"}, {"width", 8.0}}, {{"read"}, {"write"}}};
+const EstimateQuery memory{"SRAM", {{"depth", 1024.0}, {"technology", "45nm"}, {"width", 8.0}}, {{"read"}, {"write"}}};
 
-std::optional<Estimate> looked_up(const std::string& table, const Query& query = memory) {
+std::optional<Estimate> looked_up(const std::string& table, const EstimateQuery& query = memory) {
     return table_estimator(Folder().write("t.csv", table))->estimate(query);
 }
 

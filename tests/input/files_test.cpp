@@ -1,5 +1,7 @@
 #include "input/files.hpp"
 
+#include <fstream>
+
 using namespace tilebound;
 using namespace tilebound::test;
 

@@ -34,12 +34,12 @@ constexpr int block_weights = attention_weights + 3 * 32 * 80;
 }  // namespace
 
 TEST_CASE("a Llama's parameters, cache and computes are those of the formulas") {
-    const Workload prefill = model_of(config("llama"), {.phases = Phases::prefill, .batch = 3, .context = 10});
+    const Workload prefill = model_of(config("llama"), {.phase = Phases::prefill, .batch = 3, .context = 10});
     CHECK(prefill.language_model.value().parameters == 6 * (block_weights + 2 * 32) + 32 + 2 * 100 * 32);
     CHECK(prefill.language_model.value().kv_bytes_per_token == 6 * 2 * 16 * 2);
     CHECK(prefill.phases.at(0).tokens == 30);
     CHECK(computes(prefill) == 6 * 30 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
-    const Workload decode = model_of(config("llama"), {.phases = Phases::decode, .batch = 3, .context = 10});
+    const Workload decode = model_of(config("llama"), {.phase = Phases::decode, .batch = 3, .context = 10});
     CHECK(decode.phases.at(0).tokens == 3);
     CHECK(computes(decode) == 6 * 3 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
 }
@@ -99,7 +99,7 @@ TEST_CASE("a Qwen mixture has shared experts and dense blocks") {
     const Workload workload =
         model_of(config("qwen2_moe", R"(, "num_experts": 10, "num_experts_per_tok": 3, "moe_intermediate_size": 7,
         "shared_expert_intermediate_size": 20, "decoder_sparse_step": 2, "mlp_only_layers": [1])"),
-                 {.phases = Phases::decode, .context = 1});
+                 {.phase = Phases::decode, .context = 1});
     CHECK(layer_named(workload, "decode.dense.up_proj").repeats == 4);
     CHECK(layer_named(workload, "decode.sparse.shared_up_proj").operation == "ffn_up");
     CHECK(computes(workload) ==

@@ -30,7 +30,7 @@ std::int64_t fixed(const Spec& spec, const std::string& level, const std::string
 }
 
 struct Counter : Estimator {
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& /*query*/) const override {
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& /*query*/) const override {
         ++asked;
         return {};
     }

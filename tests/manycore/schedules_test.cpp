@@ -101,7 +101,8 @@ TEST_CASE("Every schedule keeps the operations, adds up, fits each SRAM, and loa
                 INFO(static_cast<int>(schedule) << " with " << sram << " words and " << inputs << " inputs");
                 CHECK(result.computes == computes * inputs);
                 CHECK(result.energy_pj == Approx(chip.schedules.front().energy_pj));
-                CHECK(chip.split.compute + chip.split.communication + chip.split.waiting == Approx(result.cycles));
+                CHECK(chip.cycle_split.compute + chip.cycle_split.communication + chip.cycle_split.waiting ==
+                      Approx(result.cycles));
                 CHECK(result.outer_bytes <= static_cast<double>(result.cycles));
                 CHECK(result.search.bound <= result.search.value);
                 for (const Placement& placement : chip.placements) CHECK(placement.occupancy <= 1);
@@ -170,7 +171,7 @@ TEST_CASE("A split sum is all-reduced, and a KV cache stays in SRAM where it fit
     Workload workload = Builder().add("S[m] += K[m,c] * Q[c]", {{"m", 1}, {"c", 512}}).done();
     workload.values[index_named(workload.values, "K").value()].kind = Value::Kind::cache;
     const NetworkResult roomy = placed(on_mesh(workload, 2, 256), Schedule::bsp);
-    CHECK(roomy.chip->placements.front().split == "c=4");
+    CHECK(roomy.chip->placements.front().partition == "c=4");
     CHECK(!roomy.chip->placements.front().all_reduce.empty());
     CHECK(in_memory(roomy, "K") == 0);
     const NetworkResult tight = placed(on_mesh(workload, 2, 64), Schedule::bsp);

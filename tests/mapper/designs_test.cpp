@@ -26,8 +26,8 @@ Result proven(const std::string& hardware, const std::string& layer) {
     // A sparse design has no proof, so it need only find a mapping.
     const bool dense = spec.sparsity.levels.empty();
     Result result = search(spec, {.time_limit = 600, .work_limit = dense ? 2'000'000 : 5'000});
-    if (dense) REQUIRE(result.search->status == Status::optimal);
-    REQUIRE(result.search->status != Status::infeasible);
+    if (dense) REQUIRE(result.search->status == SearchStatus::optimal);
+    REQUIRE(result.search->status != SearchStatus::infeasible);
     return result;
 }
 

@@ -33,7 +33,7 @@ TEST_CASE("a problem with the most dimensions gets a mapping and a true bound wi
     // Each of the 2^16 words of both tensors crosses the DRAM's port at least once, at no more than 7 computes a cycle.
     CHECK(result.search->bound >= 2 * 0x1p16 * 100 * 0x1p32 / 7);
     CHECK(result.search->bound <= result.search->value);
-    CHECK(result.search->status == Status::feasible);
+    CHECK(result.search->status == SearchStatus::feasible);
 }
 
 TEST_CASE("a limit ends a search that would list layouts for ever, whatever rejects them") {
@@ -47,12 +47,12 @@ TEST_CASE("a limit ends a search that would list layouts for ever, whatever reje
     spec.architecture.compute = {"MAC", instances};
     if (GENERATE(false, true)) spec.constraints.utilizations.push_back({1000});
     const Result result = search(spec, {.objective = Objective::delay, .time_limit = 1e9, .work_limit = 300'000});
-    CHECK(result.search->status == Status::feasible);
+    CHECK(result.search->status == SearchStatus::feasible);
 }
 
 TEST_CASE("with remainders, progress shows no bound that holds only for even tiles") {
     double highest = 0;
-    const auto progress = [&](const Progress& now) { highest = std::max(highest, now.bound); };
+    const auto progress = [&](const SearchProgress& now) { highest = std::max(highest, now.bound); };
     const Result result =
         search(load({"eyeriss", "gpt2-ffn"}), {.progress = progress, .work_limit = 600'000, .remainders = true});
     CHECK(highest <= result.search->bound);

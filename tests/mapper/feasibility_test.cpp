@@ -20,7 +20,7 @@ Spec three_levels(Count buffer_words) {
 
 std::string conflict_of(const Spec& spec) {
     const Result result = search(spec);
-    REQUIRE(result.search->status == Status::infeasible);
+    REQUIRE(result.search->status == SearchStatus::infeasible);
     return Error(result.search->conflict).what();
 }
 

@@ -25,11 +25,11 @@ TEST_CASE("remainders are never worse than the even optimum, and equal brute for
         const std::vector<Priced> costs = every_cost(spec, true, true);
         const SearchReport report =
             *search(spec, {.objective = objective, .time_limit = no_hurry, .remainders = true}).search;
-        REQUIRE((report.status == Status::infeasible) == costs.empty());
+        REQUIRE((report.status == SearchStatus::infeasible) == costs.empty());
         if (costs.empty()) continue;
         REQUIRE(report.value <= least(every_cost(spec, true), objective) * (1 + rounding));
         REQUIRE(report.bound <= least(costs, objective) * (1 + rounding));
-        if (report.status != Status::optimal) continue;
+        if (report.status != SearchStatus::optimal) continue;
         REQUIRE(report.value == about(least(costs, objective)));
         ++proven;
     }

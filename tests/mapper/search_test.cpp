@@ -27,7 +27,7 @@ void require_true_bound(const SearchReport& report, double optimum) {
     REQUIRE(report.bound <= optimum * (1 + rounding));
     REQUIRE(report.value >= optimum * (1 - rounding));
     if (report.value > 0) REQUIRE(report.gap == Approx(1 - report.bound / report.value).margin(rounding));
-    if (report.status == Status::optimal) REQUIRE(report.value == about(optimum));
+    if (report.status == SearchStatus::optimal) REQUIRE(report.value == about(optimum));
 }
 
 void require_same_on_any_threads(const Spec& spec, SearchOptions options, double optimum) {
@@ -55,7 +55,7 @@ TEST_CASE("the exact and the exhaustive strategy prove what brute force finds") 
         const std::vector<Priced> costs = every_cost(spec, forwarding);
         const Result result = search(
             spec, {.objective = objective, .time_limit = no_hurry, .forwarding = forwarding, .strategy = strategy});
-        REQUIRE(result.search->status == (costs.empty() ? Status::infeasible : Status::optimal));
+        REQUIRE(result.search->status == (costs.empty() ? SearchStatus::infeasible : SearchStatus::optimal));
         if (costs.empty()) continue;
         REQUIRE(result.search->value == about(least(costs, objective)));
         REQUIRE(result.search->gap == 0);
@@ -89,7 +89,7 @@ TEST_CASE("the heuristic comes within a hundredth of brute force, and claims no 
     });
 }
 
-TEST_CASE("a proven result is the same mapping for any number of threads and any seed") {
+TEST_CASE("a proven result is the same mapping for any number of threads and any seed", "[threads]") {
     const auto allowed = five_threads();
     std::vector<Spec> specs;
     for (const ShippedSpec& layer : shipped_specs()) {
@@ -103,13 +103,13 @@ TEST_CASE("a proven result is the same mapping for any number of threads and any
         const Result one = search(specs[i], {.objective = objective, .time_limit = no_hurry, .threads = 1});
         const Result other =
             search(specs[i], {.objective = objective, .time_limit = no_hurry, .threads = 5, .seed = 9});
-        REQUIRE(one.search->status != Status::feasible);
+        REQUIRE(one.search->status != SearchStatus::feasible);
         REQUIRE(other.search->status == one.search->status);
         REQUIRE(other.mapping == one.mapping);
     }
 }
 
-TEST_CASE("a work limit gives the same result on any number of threads, with a true bound") {
+TEST_CASE("a work limit gives the same result on any number of threads, with a true bound", "[threads]") {
     const Strategy strategy = GENERATE(Strategy::exact, Strategy::heuristic, Strategy::exhaustive);
     for_each_listed_case(12, [&](std::uint64_t seed, const Spec& spec, const std::vector<Priced>& costs) {
         const Count limit = 1'000 << (seed % 8);
@@ -118,11 +118,11 @@ TEST_CASE("a work limit gives the same result on any number of threads, with a t
     });
 }
 
-TEST_CASE("a work limit that cuts a real proof short does so at the same point, with a true bound") {
+TEST_CASE("a work limit that cuts a real proof short does so at the same point, with a true bound", "[threads]") {
     const Spec spec = load({"eyeriss", "resnet18-conv2"});
     const SearchReport whole = *search(spec, {.time_limit = no_hurry}).search;
-    REQUIRE(whole.status == Status::optimal);
-    CHECK(search(spec, {.time_limit = no_hurry, .work_limit = 100}).search->status == Status::feasible);
+    REQUIRE(whole.status == SearchStatus::optimal);
+    CHECK(search(spec, {.time_limit = no_hurry, .work_limit = 100}).search->status == SearchStatus::feasible);
     for (const Count left_undone : {whole.nodes, whole.nodes * 9 / 10, whole.nodes / 2})
         require_same_on_any_threads(spec, {.time_limit = no_hurry, .work_limit = whole.work - left_undone},
                                     whole.value);
@@ -162,8 +162,8 @@ TEST_CASE("removing a constraint never makes a proven result worse") {
         for (int round = 0; round < 3; ++round) {
             const SearchReport report =
                 *search(spec, {.objective = every_objective.at(seed % 4), .time_limit = no_hurry}).search;
-            REQUIRE(report.status != Status::feasible);
-            const double now = report.status == Status::optimal ? report.value : INFINITY;
+            REQUIRE(report.status != SearchStatus::feasible);
+            const double now = report.status == SearchStatus::optimal ? report.value : INFINITY;
             REQUIRE(now <= before * (1 + rounding));
             before = now;
             remove_one(spec.constraints.factors);
@@ -173,11 +173,11 @@ TEST_CASE("removing a constraint never makes a proven result worse") {
     }
 }
 
-TEST_CASE("a stopped search returns its best so far") {
+TEST_CASE("a stopped search returns its best so far", "[threads]") {
     const Spec spec = load({"eyeriss", "resnet18-conv2"});
     std::stop_source source;
     double last_shown = INFINITY;
-    const auto stop = [&](const Progress& now) {
+    const auto stop = [&](const SearchProgress& now) {
         last_shown = now.value;
         source.request_stop();
     };
@@ -185,7 +185,7 @@ TEST_CASE("a stopped search returns its best so far") {
     const Result result = search(
         spec, {.time_limit = no_hurry, .progress = stop, .stop = source.get_token(), .strategy = Strategy::exhaustive});
     CHECK(result.search->interrupted);
-    CHECK(result.search->status == Status::feasible);
+    CHECK(result.search->status == SearchStatus::feasible);
     CHECK(result.search->value <= last_shown * (1 + rounding));
     CHECK(priced(evaluate(spec, result.mapping)).value(Objective::edp) == about(result.search->value));
 }
@@ -197,7 +197,7 @@ TEST_CASE("a search that is stopped before it starts still gives a legal mapping
     source.request_stop();
     const Result result = search(spec, {.stop = source.get_token(), .strategy = strategy, .top = 3, .pareto = true});
     CHECK(result.search->interrupted);
-    CHECK(result.search->status == Status::feasible);
+    CHECK(result.search->status == SearchStatus::feasible);
     CHECK_FALSE(result.search->top->proven);
     CHECK_FALSE(result.search->pareto->proven);
     CHECK(evaluate(spec, result.mapping).warnings.empty());

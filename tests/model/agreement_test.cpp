@@ -8,7 +8,7 @@
 #include "common/catch.hpp"
 #include "common/differences.hpp"
 #include "common/random_cases.hpp"
-#include "sim/walk.hpp"
+#include "common/walk.hpp"
 #include "tilebound/evaluate.hpp"
 
 namespace tilebound {

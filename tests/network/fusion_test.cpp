@@ -3,9 +3,9 @@
 #include <set>
 
 #include "common/catch.hpp"
+#include "common/walk.hpp"
 #include "network/chain.hpp"
 #include "network/models.hpp"
-#include "sim/walk.hpp"
 #include "support/random.hpp"
 
 using namespace tilebound;

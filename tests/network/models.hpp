@@ -35,7 +35,7 @@ public:
             for (const Rank& rank : tensor.ranks) {
                 const Count pad = rank.size() > 1 ? padding : 0;
                 operand.axes.push_back({static_cast<int>(value.shape.size()), -pad});
-                value.shape.push_back(network::box_words(layer.problem, {.ranks = {rank}}) - 2 * pad);
+                value.shape.push_back(box_words(layer.problem, {.ranks = {rank}}) - 2 * pad);
             }
             if (operand.value == workload_.values.size()) workload_.values.push_back(value);
             layer.operands.push_back(operand);

@@ -69,7 +69,7 @@ TEST_CASE("The network's bound holds over options that a search did not get to")
     }
 }
 
-TEST_CASE("A network combines its layers' fronts, and adds up to its layers") {
+TEST_CASE("A network combines its layers' fronts, and adds up to its layers", "[threads]") {
     const NetworkSpec spec = on(small_design(24), feed_forward());
     std::vector<Menu> menus;
     for (const Layer& layer : spec.workload.layers) {
@@ -79,7 +79,7 @@ TEST_CASE("A network combines its layers' fronts, and adds up to its layers") {
             menu.options.push_back({point.energy_pj, static_cast<double>(point.cycles)});
     }
     const NetworkResult result = map_network(spec);
-    CHECK(result.search.status == Status::optimal);
+    CHECK(result.search.status == SearchStatus::optimal);
     CHECK(std::abs(result.search.value / least_edp(menus) - 1) < 1e-9);
     CHECK(std::abs(result.energy_pj * static_cast<double>(result.cycles) / least_edp(menus) - 1) < 1e-9);
     CHECK(result.cycles == result.layers[0].result.cycles + result.layers[1].result.cycles);
@@ -141,7 +141,7 @@ TEST_CASE("A malformed network is refused with the layer's name") {
     CHECK_THAT(refusal({}), mentions("no layer"));
 }
 
-TEST_CASE("A layer without a mapping is named, and a stopped run still maps every layer") {
+TEST_CASE("A layer without a mapping is named, and a stopped run still maps every layer", "[threads]") {
     NetworkSpec spec = on(small_design(64), feed_forward());
     std::stop_source stop;
     stop.request_stop();

@@ -13,6 +13,7 @@ import tilebound as tb
 from conftest import command
 from tilebound import _cluster
 
+pytestmark = pytest.mark.filterwarnings("ignore::tilebound.InputWarning")
 FILES = ("arch.yaml", "prob.yaml")
 VARY = {"RF.depth": "0:24", "problem.instance.P": "8:64:8"}
 WORDS = ["sweep", *FILES, *(word for axis in VARY.items() for word in ("--vary", "=".join(axis)))]
@@ -60,10 +61,10 @@ def test_a_sweep_on_dask_outlives_a_worker_and_shares_its_checkpoint_with_the_co
     with pytest.raises(KeyboardInterrupt):
         tb.sweep(*FILES, vary=VARY, folder="out", client=client, progress=stop)
     result = tb.sweep(*FILES, vary=VARY, folder="out", client=client, progress=kill_one)
-    assert 5 <= result.resumed and killed_at[0] < 200
+    assert "from a checkpoint" in str(result) and killed_at[0] < 200
     assert result.designs == tb.sweep(*FILES, vary=VARY).designs
     assert sorted(saved_designs(conv1d / "out")) == list(range(200))
-    assert json.loads(command(*WORDS, "-o", "out", "--json").stdout)["resumed"] == 200
+    assert "200 from a checkpoint" in command(*WORDS, "-o", "out").stdout
 
 
 def test_a_worker_that_lacks_the_files_or_has_old_ones_reads_those_of_the_client(conv1d):
@@ -86,7 +87,7 @@ def test_a_worker_that_lacks_the_files_or_has_old_ones_reads_those_of_the_client
         patch.setattr("tilebound._network.Executor", Elsewhere)
         result = tb.sweep("arch.yaml", "top/layer.yaml", vary={"RF.depth": [16]}, objective="delay", client=object())
     assert json.loads(answers[0])["status"] == "mapped"
-    assert result.front_designs()[0]["workloads"][0]["cycles"] == 20 * 3 // 4
+    assert result.front[0]["workloads"][0]["cycles"] == 20 * 3 // 4
 
 
 def test_shards_merge_in_python_as_on_the_command_line(conv1d):

@@ -27,9 +27,9 @@ NetworkResult sample_chip() {
         .columns = 3,
         .rows = 1,
         .inputs = 8,
-        .cores = {{1, 0}, {2, 0}, {4, 0}, {5, 0}},
-        .ports = {{0, 0}, {3, 0}},
-        .split = chosen.split,
+        .core_sites = {{1, 0}, {2, 0}, {4, 0}, {5, 0}},
+        .port_sites = {{0, 0}, {3, 0}},
+        .cycle_split = chosen.cycle_split,
         .noc_bytes = 7000,
         .noc_pj = 5000,
         .cores_to_fit = 5,
@@ -52,13 +52,13 @@ TEST_CASE("a chip's JSON names each set of cores once") {
     const Json json = Json::parse(to_json(sample_chip()));
     const Json& chip = json["chip"];
     CHECK(chip["core_sets"] == Json::parse("[[[0, 2], [3, 4]], [[2, 3]]]"));
-    CHECK(json["layers"][0]["placement"] == Json::parse(R"({"segment": 0, "stage": 0, "split": "M=3", "cores": 3,
+    CHECK(json["layers"][0]["placement"] == Json::parse(R"({"segment": 0, "stage": 0, "partition": "M=3", "cores": 3,
         "all_reduce": "ring", "core_set": 0, "in_sram": ["W"], "occupancy": 0.5})"));
     CHECK(json["layers"][1]["placement"]["core_set"] == 0);
     CHECK(json["layers"][2]["placement"]["core_set"] == 1);
     CHECK(chip["links"][1] == Json::parse(R"({"from": [2, 0], "to": [0, 0], "bytes": 2000, "utilization": 0.2})"));
     CHECK(chip["schedules"][0] == Json::parse(R"({"schedule": "kernel", "cores": 4, "cycles": 4000, "energy_pj": 30000,
-        "split": {"compute": 1000, "communication": 3000, "waiting": 0}})"));
+        "cycle_split": {"compute": 1000, "communication": 3000, "waiting": 0}})"));
     CHECK_FALSE(Json::parse(to_json(sample_network())).contains("chip"));
 }
 

@@ -34,7 +34,7 @@ TEST_CASE("a network's JSON holds each figure under its documented key") {
         "kv_bytes_per_token": 96, "distinct_layers": 2, "warnings": [],
         "pareto": [{"cycles": 1800, "energy_pj": 30000}, {"cycles": 2000, "energy_pj": 20000}],
         "fusion": {"groups": [{"layers": [0, 1], "level": "RF", "values": ["x"], "cut": "along P", "occupancy": 0.5}],
-                   "unfused": {"cycles": 2500, "energy_pj": 40000, "outer_bytes": 12000}, "proven": "each group"}})"));
+                   "unfused": {"cycles": 2500, "energy_pj": 40000, "outer_bytes": 12000}, "proof": "each group"}})"));
 }
 
 TEST_CASE("a layer of a network is an ordinary result with a name, and a streamed one keeps its figures") {

@@ -48,6 +48,7 @@ inline tilebound::Result infeasible_result() {
     using namespace tilebound;
     Result result;
     result.problem = sample_result().problem;
-    result.search = {.status = Status::infeasible, .conflict = {{Severity::error, {"c.yaml", 3, 5}, "nothing fits"}}};
+    result.search = {.status = SearchStatus::infeasible,
+                     .conflict = {{Severity::error, {"c.yaml", 3, 5}, "nothing fits"}}};
     return result;
 }

@@ -24,7 +24,7 @@ inline tilebound::NetworkResult sample_network() {
     last.cycles = 400;
     last.energy_pj = 13000;
     last.bottleneck = "MAC";
-    last.search = {.status = Status::optimal};
+    last.search = {.status = SearchStatus::optimal};
 
     return {.name = "tiny",
             .cycles = 2000,

@@ -139,7 +139,7 @@ TEST_CASE("The file's ceilings come before a spec's, which run at the profiled c
     const Rows rows = usual_and(
         {{"dram__bytes.sum.peak_sustained", "byte/cycle", "4"}, {"dram__cycles_elapsed.avg.per_second", "Mhz", "750"}});
     const RooflineKernel kernel = read(header + launch(rows, "0,k,8.0")).kernels.at(0);
-    CHECK(kernel.bound == Roof::dram);
+    CHECK(kernel.bottleneck == Roof::dram);
     CHECK(kernel.share.value_or(0) == Approx(3e6 / 2e-3 / 3e9));
     CHECK(kernel.ceilings.of(Roof::fp32).value_or(0) == Approx(108 * 64 * 2 * 1e9));
 }

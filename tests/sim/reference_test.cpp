@@ -8,7 +8,7 @@
 #include <string>
 
 #include "common/catch.hpp"
-#include "sim/walk.hpp"
+#include "common/walk.hpp"
 #include "tilebound/evaluate.hpp"
 #include "tilebound/spec.hpp"
 

@@ -1,5 +1,5 @@
 // Every expected figure is worked out on paper from docs/counting.md.
-#include "sim/walk.hpp"
+#include "common/walk.hpp"
 
 #include <array>
 #include <string>

@@ -257,9 +257,9 @@ TEST_CASE("The mapper's bound holds for the sparse cost, and it calls optimal on
         spec.architecture.levels[2].capacity = 4;
         for (const char* tensor : {"A", "B"}) spec.constraints.keeps.push_back({"Buffer", tensor});
         const Result listed = search(spec, {.strategy = Strategy::exhaustive});
-        REQUIRE(listed.search->status == Status::optimal);
+        REQUIRE(listed.search->status == SearchStatus::optimal);
         const Result annealed = search(spec, {.strategy = Strategy::heuristic, .work_limit = 20'000});
-        CHECK(annealed.search->status == Status::feasible);
+        CHECK(annealed.search->status == SearchStatus::feasible);
         CHECK(annealed.search->bound <= listed.search->value);
         CHECK(listed.search->value <= annealed.search->value * (1 + 1e-9));
         const Result again = evaluate(spec, listed.mapping);

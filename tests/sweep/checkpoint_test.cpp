@@ -18,14 +18,14 @@ TEST_CASE("a checkpoint cut at any byte resumes to the same result, and runs no 
     const SweepOptions options{folder.path() / "out"};
     const std::string expected = figures_of(sweep(spec, options));
     const std::string whole = folder.read("out/checkpoint.jsonl");
-    REQUIRE(lines_in(whole) == 2 + 60);
+    REQUIRE(lines_in(whole) == 1 + 60);
     const std::size_t first_line = whole.find('\n');
     for (const std::size_t kept : {first_line / 2, first_line + 9, whole.size() / 3, whole.size() - 1, whole.size()}) {
         folder.write("out/checkpoint.jsonl", whole.substr(0, kept));
         const SweepResult resumed = sweep(spec, options);
-        CHECK(resumed.resumed == std::max<std::int64_t>(0, lines_in(whole.substr(0, kept)) - 2));
+        CHECK(resumed.resumed == std::max<std::int64_t>(0, lines_in(whole.substr(0, kept)) - 1));
         CHECK(figures_of(resumed) == expected);
-        CHECK(lines_in(folder.read("out/checkpoint.jsonl")) == 2 + 60);
+        CHECK(lines_in(folder.read("out/checkpoint.jsonl")) == 1 + 60);
     }
 
     std::string damaged = whole;
@@ -33,11 +33,11 @@ TEST_CASE("a checkpoint cut at any byte resumes to the same result, and runs no 
     folder.write("out/checkpoint.jsonl", damaged);
     const SweepResult mended = sweep(spec, options);
     CHECK(mended.resumed == 59);
-    CHECK_THAT(to_text(mended.warnings.back()), mentions("checkpoint.jsonl:62:") && mentions("damaged"));
+    CHECK_THAT(to_text(mended.warnings.back()), mentions("checkpoint.jsonl:61:") && mentions("damaged"));
     CHECK(figures_of(mended) == expected);
 }
 
-TEST_CASE("a stopped sweep keeps what it finished, and holds its folder only while it runs") {
+TEST_CASE("a stopped sweep keeps what it finished, and holds its folder only while it runs", "[threads]") {
     const Folder folder;
     SweepSpec spec = sixty(folder);
     const SweepSpec unstopped = spec;
@@ -89,16 +89,58 @@ TEST_CASE("a change to anything that decides a result is noticed, and the checkp
     CHECK_THROWS_WITH(changed([](auto& s) { s.workload.precision = 4; }), mentions("precision"));
     CHECK_THROWS_WITH(changed([](auto& s) { s.max_power_w = 1; }), mentions("max_power_w"));
     CHECK_THROWS_WITH(changed([](auto& s) { s.load.estimators.pop_back(); }), mentions("prices.csv"));
-    CHECK(changed([&](auto& s) { s.files[0] = folder.write("moved.yaml", family); }).resumed == 2);
+    CHECK_THROWS_WITH(changed([](auto& s) {
+                          s.load.constraint_files = {s.files[0]};
+                          s.files.erase(s.files.begin());
+                      }),
+                      mentions("constraints"));
+    std::filesystem::create_directory(folder.path() / "moved");
+    CHECK(changed([&](auto& s) { s.files[0] = folder.write("moved/arch.yaml", family); }).resumed == 2);
     CHECK(folder.read("out/checkpoint.jsonl") == before);
 }
 
-TEST_CASE("a file that changes during a sweep ends it before any design of the new file is kept") {
+TEST_CASE("a layer that becomes a copy of another is a change") {
+    const Folder folder;
+    const Folder layers;
+    SweepSpec spec = sixty(folder);
+    spec.axes = {{"lanes", {"1"}}};
+    spec.files.back() = layers.path();
+    layers.write("1.yaml", product(2));
+    layers.write("2.yaml", product(3));
+    layers.write("3.yaml", product(3));
+    static_cast<void>(sweep(spec, {folder.path()}));
+    layers.write("3.yaml", product(2));
+    CHECK_THROWS_WITH(sweep(spec, {folder.path()}), mentions("3.yaml"));
+}
+
+TEST_CASE("a design that failed to load for a passing cause is run again") {
+    struct Failing final : Estimator {
+        [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override {
+            if (query.class_name == "SRAM" && query.attributes.at("depth") == Attribute(8.0))
+                throw InputError("no licence");
+            return std::nullopt;
+        }
+    };
+    const Folder folder;
+    SweepSpec spec = sixty(folder);
+    spec.axes = {{"words", {"4", "8"}}};
+    SweepSpec failing = spec;
+    failing.load.estimators.push_back(std::make_shared<Failing>());
+    for (int again = 0; again < 2; ++again)
+        CHECK(designs_of(sweep(failing, {folder.path()})).at(1).status == DesignResult::Status::invalid);
+    CHECK(lines_in(folder.read("checkpoint.jsonl")) == 1 + 2);
+    CHECK(figures_of(sweep(spec, {folder.path()})) == figures_of(sweep(spec)));
+}
+
+TEST_CASE("a file that changes or goes during a sweep ends it before any design of the new file is kept") {
     const Folder folder;
     SweepSpec spec = sixty(folder);
     spec.network.search.threads = 1;
+    const bool goes = GENERATE(false, true);
     const auto edit = [&](const SweepProgress& now) {
-        if (now.done == 5) folder.write("gemm.yaml", product(10));
+        if (now.done != 5) return;
+        folder.write("gemm.yaml", product(10));
+        if (goes) std::filesystem::remove(folder.path() / "gemm.yaml");
     };
     CHECK_THROWS_WITH(sweep(spec, {.folder = folder.path(), .progress = edit}), mentions("changed during the sweep"));
     CHECK(sweep(sixty(folder), {folder.path()}).resumed == 5);
@@ -115,13 +157,15 @@ TEST_CASE("shards share the designs out, and merge to the front of the whole") {
         const SweepResult merged = merge_sweeps({shards}, shards);
         CHECK(merged.finished == 60);
         CHECK(front_of(merged) == front_of(sweep(spec)));
-        CHECK(lines_in(folder.read("shards/checkpoint.jsonl")) == 2 + 60);
+        CHECK(lines_in(folder.read("shards/checkpoint.jsonl")) == 1 + 60);
     }
     CHECK(sweep(spec, {shards}).resumed == 60);
 
     folder.write("gemm.yaml", product(3));
     static_cast<void>(sweep(spec, {folder.path() / "other", 1, 7}));
-    CHECK_THROWS_WITH(merge_sweeps({shards, folder.path() / "other"}), mentions("another version of"));
+    CHECK_THROWS_WITH(merge_sweeps({shards, folder.path() / "other"}, folder.path() / "other"),
+                      mentions("'gemm.yaml' is new or has changed"));
+    CHECK(folder.names("other").size() == 1);
     CHECK_THROWS_AS(sweep(spec, {shards, 0, 7}), InputError);
 }
 

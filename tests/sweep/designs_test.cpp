@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/browser.hpp"
+#include "explore/sweep/tasks.hpp"
 #include "sweep/sweeps.hpp"
 
 using namespace tilebound;
@@ -50,7 +51,10 @@ TEST_CASE("the front is every design that no other beats, with pruning or withou
     const SweepResult pruned = sweep(spec);
     spec.prune = false;
     const std::vector<DesignResult> all = designs_of(sweep(spec));
-    const auto figures = [](const DesignResult& d) { return std::array{*d.area_um2, *d.energy_pj, *d.seconds}; };
+    const auto figures = [](const DesignResult& d) {
+        return d.status == Outcome::dropped ? std::array{*d.area_um2, *d.bound_energy_pj, *d.bound_seconds}
+                                            : std::array{*d.area_um2, *d.energy_pj, *d.seconds};
+    };
     int dropped = 0;
     for (const DesignResult& design : designs_of(pruned)) {
         const DesignResult& whole = all.at(design.design);
@@ -67,19 +71,20 @@ TEST_CASE("the front is every design that no other beats, with pruning or withou
     CHECK(dropped > 0);
 }
 
-TEST_CASE("a sweep gives the same results on any number of threads, and through an executor in any order") {
+TEST_CASE("a sweep gives the same results on any number of threads, and through an executor in any order",
+          "[threads]") {
     const Folder folder;
     SweepSpec spec = sixty(folder);
     const std::string expected = figures_of(sweep(spec));
     spec.network.search.threads = 1;
     CHECK(figures_of(sweep(spec)) == expected);
-    const auto backwards = [&](const SweepBatch& batch) {
+    const auto backwards = [&](const explore::Batch& batch) {
         CHECK(batch.files == spec.files);
         std::vector<std::string> tasks;
         while (const auto task = batch.next()) tasks.insert(tasks.begin(), *task);
-        for (const std::string& task : tasks) batch.finish(run_sweep_task(spec, task));
+        for (const std::string& task : tasks) batch.finish(explore::run_task(spec, task));
     };
-    CHECK(figures_of(sweep(spec, {.executor = backwards})) == expected);
+    CHECK(figures_of(explore::sweep(spec, {}, backwards)) == expected);
 }
 
 TEST_CASE("several workloads add up, and each limit is a row with its reason") {
@@ -122,6 +127,8 @@ TEST_CASE("a value that does not load is a row, and a fault in every design is o
     CHECK_THROWS_WITH(refusal({{"lanes", {"1"}}, {"lanes", {"2"}}}), mentions("twice"));
     CHECK_THROWS_WITH(refusal({{"a", hundred}, {"b", hundred}, {"c", hundred}, {"d", {"1", "2"}}}), mentions("limit"));
     CHECK_THROWS_AS(refusal({}), InputError);
+    spec.network.chip.cores = 4;
+    CHECK_THROWS_WITH(refusal({{"lanes", hundred}}), mentions("'chip' section"));
 }
 
 TEST_CASE("names and values stay text in a sweep's table and page") {

@@ -23,7 +23,7 @@ constraints: [{target: Buffer, type: bypass, keep: [Weights, Inputs, Outputs]}]
 /// Round prices for that family, so that no fitted model takes part.
 class RoundPrices final : public Estimator {
 public:
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override {
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override {
         const auto number = [&](const char* name) { return std::get<double>(query.attributes.at(name)); };
         const bool is_dram = query.class_name == "DRAM";
         const bool is_sram = query.class_name == "SRAM";
@@ -58,7 +58,6 @@ inline std::vector<DesignResult> designs_of(const SweepResult& result) {
 
 /// All that two runs of one sweep must agree in.
 inline std::string figures_of(SweepResult result) {
-    result.resumed = 0;
     result.warnings.clear();
     return to_json(result);
 }

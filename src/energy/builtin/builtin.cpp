@@ -53,7 +53,7 @@ std::vector<Action> usual_actions(const Sheet& sheet) {
     return actions;
 }
 
-Estimate free_of_cost(const Query& query, std::string_view usual, std::string_view why) {
+Estimate free_of_cost(const EstimateQuery& query, std::string_view usual, std::string_view why) {
     Estimate estimate{.specificity = 0, .area_um2 = 0, .source = "built-in: free, as " + std::string(why)};
     for (const auto& action : query.actions.empty() ? usual_actions({{}, {{usual}}}) : query.actions) {
         estimate.actions.push_back({action, 0});
@@ -71,7 +71,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::optional<Estimate> estimate(const Query& query) const override {
+    [[nodiscard]] std::optional<Estimate> estimate(const EstimateQuery& query) const override {
         const auto name = folded(query.class_name);
         Request request(query);
         if (name == "dummy_storage") return free_of_cost(query, "read write update", "a dummy");

@@ -20,10 +20,6 @@ std::string shown(const Attribute& value) {
     return text != nullptr ? *text : fmt::format("{:g}", std::get<double>(value));
 }
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-    if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(text);
-}
-
 }  // namespace
 
 const Attribute* attribute_named(const Attributes& attributes, std::string_view name) {

@@ -19,7 +19,7 @@ using Spellings = std::initializer_list<std::string_view>;
 class Request {
 public:
     /// The query must outlive the request.
-    explicit Request(const Query& query) : query_(query) {}
+    explicit Request(const EstimateQuery& query) : query_(query) {}
 
     /// A finite number that is not negative.
     [[nodiscard]] std::optional<double> find(Spellings names) const;
@@ -58,7 +58,7 @@ private:
     [[nodiscard]] std::optional<double> measure(std::string_view name, std::initializer_list<Unit> units) const;
     [[noreturn]] void missing(Spellings names) const;
 
-    const Query& query_;
+    const EstimateQuery& query_;
     std::vector<std::string> notes_;
     std::vector<std::string> warnings_;
 };

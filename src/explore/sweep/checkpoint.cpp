@@ -35,6 +35,13 @@ void Checkpoint::claim(const Header& header) {
     const std::string line = to_line(header);
     if (header_) {
         if (const std::string why = difference(*header_, read_header(line)); !why.empty()) refuse(why);
+        if (header_->release != header.release) {
+            warnings_.push_back(
+                {Severity::warning,
+                 {journal_->name()},
+                 fmt::format("Tilebound {} began this sweep, and its figures may differ from those of {}",
+                             header_->release, header.release)});
+        }
         return;
     }
     offsets_.resize(count_designs(header.axes));
@@ -51,7 +58,8 @@ DesignResult Checkpoint::read(Count design) const {
 }
 
 bool Checkpoint::knows(const std::string& checksum) const {
-    return std::ranges::any_of(files_, [&](const auto& file) { return file.second == checksum; });
+    const auto is_it = [&](const auto& file) { return file.second == checksum; };
+    return std::ranges::any_of(header_->inputs, is_it) || std::ranges::any_of(files_, is_it);
 }
 
 void Checkpoint::add(Record record) {
@@ -78,9 +86,6 @@ void Checkpoint::note(const Record& record, Count offset) {
         if (design->design >= designs() || (costs != header_->workloads.size() && !(costs == 0 && may_have_none)))
             throw InputError("this is no design of the sweep");
         offsets_[design->design] = offset;
-    }
-    if (files_.empty()) {
-        for (const auto& file : record.files) first_files_.insert(file.second);
     }
     files_.insert(record.files.begin(), record.files.end());
 }

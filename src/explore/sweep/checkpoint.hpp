@@ -18,9 +18,8 @@ public:
     void claim(const Header& header);
 
     [[nodiscard]] const std::optional<Header>& header() const { return header_; }
+    /// Those that only some designs read.
     [[nodiscard]] const Checksums& files() const { return files_; }
-    /// The checksums of its first record, which are the same in every shard of a sweep.
-    [[nodiscard]] const std::set<std::string>& first_files() const { return first_files_; }
     [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
     [[nodiscard]] Count designs() const { return std::ssize(offsets_); }
     [[nodiscard]] bool has(Count design) const { return offsets_.at(design) > 0; }
@@ -46,7 +45,7 @@ private:
     std::unique_ptr<Journal> journal_;
     std::optional<Header> header_;
     Checksums files_;
-    std::set<std::string> first_files_;
+
     std::vector<Count> offsets_;  ///< Of each design's line; 0 for none.
     Count end_ = 0;
     std::vector<Diagnostic> warnings_;

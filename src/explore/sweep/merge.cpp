@@ -32,26 +32,16 @@ std::set<fs::path> checkpoints_in(const std::vector<fs::path>& paths) {
     return found;
 }
 
-void check_files(const Checkpoint& part, const Checkpoint& whole) {
+std::string disagreement(const Checkpoint& part, const Checkpoint& whole) {
+    if (!whole.header()) return "";
     for (const auto& [file, checksum] : part.files()) {
-        if (whole.files().contains(file) && !whole.knows(checksum))
-            part.refuse(fmt::format("it was run on another version of '{}'", file));
+        if (whole.files().contains(file) && !whole.knows(checksum)) return fmt::format("'{}' differs", file);
     }
-    if (!whole.files().empty() && !part.files().empty() && whole.first_files() != part.first_files())
-        part.refuse("it was run on other files");
+    return difference(*part.header(), *whole.header());
 }
 
 void add_part(const Checkpoint& part, Checkpoint& whole) {
-    if (whole.header()) {
-        if (const std::string why = difference(*part.header(), *whole.header()); !why.empty()) part.refuse(why);
-    }
-    check_files(part, whole);
     whole.claim(*part.header());
-    Record first;
-    for (const auto& file : part.files()) {
-        if (part.first_files().contains(file.second)) first.files.insert(file);
-    }
-    whole.add(first);
     whole.add({.files = part.files()});
     for (Count design = 0; design < part.designs(); ++design) {
         if (!part.has(design)) continue;
@@ -68,17 +58,26 @@ void add_part(const Checkpoint& part, Checkpoint& whole) {
 SweepResult merge_sweeps(const std::vector<std::filesystem::path>& checkpoints,
                          const std::optional<std::filesystem::path>& into) {
     using explore::Checkpoint, explore::Journal;
-    const std::set<std::filesystem::path> parts = explore::checkpoints_in(checkpoints);
-    const auto whole = std::make_shared<Checkpoint>(
-        into ? std::make_unique<Journal>(*into / explore::checkpoint_name(), Journal::Use::write)
-             : std::make_unique<Journal>());
+    // The folder is touched only once all parts are known to agree.
+    auto whole = std::make_shared<Checkpoint>(std::make_unique<Journal>());
     std::vector<Diagnostic> warnings;
-    for (const std::filesystem::path& path : parts) {
+    std::string first;
+    for (const std::filesystem::path& path : explore::checkpoints_in(checkpoints)) {
         const Checkpoint part(std::make_unique<Journal>(path, Journal::Use::read));
         warnings.insert(warnings.end(), part.warnings().begin(), part.warnings().end());
-        if (part.header()) explore::add_part(part, *whole);
+        if (!part.header()) continue;
+        if (first.empty()) first = path.string();
+        if (const std::string why = explore::disagreement(part, *whole); !why.empty())
+            throw InputError(fmt::format("this is of another sweep than '{}': {}", first, why), {path.string()});
+        explore::add_part(part, *whole);
     }
     if (!whole->header()) throw InputError("no checkpoint of a sweep is named, or all are empty");
+    if (into) {
+        auto kept = std::make_shared<Checkpoint>(
+            std::make_unique<Journal>(*into / explore::checkpoint_name(), Journal::Use::write));
+        explore::add_part(*whole, *kept);
+        whole = std::move(kept);
+    }
     SweepResult result = Checkpoint::result(whole);
     result.resumed = result.finished;
     result.warnings = std::move(warnings);

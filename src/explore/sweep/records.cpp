@@ -26,42 +26,65 @@ auto parsed(const std::string& line, Read read) {
     }
 }
 
-std::map<std::string, std::string> all_settings(const SweepSpec& spec) {
-    std::map<std::string, std::string> all;
-    const auto set = [&](const std::string& name, const auto& value) { all[name] = line_of(value); };
-    const auto set_given = [&](const std::string& name, const auto& value) {
-        if (value) set(name, *value);
+std::string base_name(const std::string& file) { return std::filesystem::path(file).filename().string(); }
+
+template <class Enum>
+const char* name_among(Enum value, std::initializer_list<const char*> names) {
+    return names.begin()[static_cast<std::size_t>(value)];
+}
+
+std::map<std::string, std::string> settings_of(const SweepSpec& spec) {
+    json all;
+    const auto set_given = [&](const char* name, const auto& value) {
+        if (value) all[name] = *value;
     };
-    const SearchOptions& search = spec.network.search;
-    std::vector<Objective> objectives = search.tie_breakers;
-    if (search.objective) objectives.insert(objectives.begin(), *search.objective);
-    for (const Objective objective : objectives) all["objective"].append(to_text(objective)).append(" ");
-    for (const auto& [name, value] : spec.load.defines) set("-D " + name, value);
+    const auto set_density = [&](const char* name, const std::optional<Density>& density) {
+        if (density)
+            all[name] = {name_among(density->kind, {"structured", "uniform", "banded", "actual"}), density->share};
+    };
+    for (const auto& [name, value] : spec.load.defines) all["-D " + name] = value;
+    for (const std::string& file : spec.load.constraint_files) all["constraints"].push_back(base_name(file));
+    for (const auto& estimator : spec.load.estimators) {
+        for (const std::string& file : estimator->files()) all["estimators"].push_back(base_name(file));
+    }
     set_given("max_area_um2", spec.max_area_um2);
     set_given("max_power_w", spec.max_power_w);
-    set("time_limit", search.time_limit);
-    set("seed", search.seed);
-    set("forwarding", search.forwarding);
-    set("strategy", search.strategy);
-    set("gap", search.gap);
+    const SearchOptions& search = spec.network.search;
+    if (search.objective) all["objective"] = to_text(*search.objective);
+    for (const Objective objective : search.tie_breakers) all["tie_breakers"].push_back(to_text(objective));
+    all["time_limit"] = search.time_limit;
+    all["seed"] = search.seed;
+    all["forwarding"] = search.forwarding;
+    all["strategy"] = name_among(search.strategy, {"exact", "heuristic", "exhaustive"});
+    all["gap"] = search.gap;
     set_given("work_limit", search.work_limit);
-    set("remainders", search.remainders);
-    set("counting", search.counting);
-    set("fuse", spec.network.fuse);
-    set_given("schedule", spec.network.chip.schedule);
-    set_given("cores", spec.network.chip.cores);
-    set("inputs", spec.network.chip.inputs);
-    set("expert_skew", spec.network.chip.expert_skew);
+    all["remainders"] = search.remainders;
+    all["counting"] = name_among(search.counting, {"exact", "timeloop"});
+    all["fuse"] = spec.network.fuse;
+    const ChipOptions& chip = spec.network.chip;
+    if (chip.schedule) all["schedule"] = name_among(*chip.schedule, {"kernel", "pipeline", "bsp"});
+    set_given("cores", chip.cores);
+    all["inputs"] = chip.inputs;
+    all["expert_skew"] = chip.expert_skew;
     const WorkloadOptions& workload = spec.workload;
     set_given("precision", workload.precision);
     set_given("weight_precision", workload.weight_precision);
-    if (const auto& density = workload.weight_density) set("weight_density", json{density->kind, density->share});
-    if (const auto& density = workload.activation_density)
-        set("activation_density", json{density->kind, density->share});
-    set("phase", workload.phases);
-    set("batch", workload.batch);
-    set("context", workload.context);
-    return all;
+    set_density("weight_density", workload.weight_density);
+    set_density("activation_density", workload.activation_density);
+    all["phase"] = name_among(workload.phase, {"both", "prefill", "decode"});
+    all["batch"] = workload.batch;
+    all["context"] = workload.context;
+    std::map<std::string, std::string> settings;
+    for (const auto& [name, value] : all.items()) settings[name] = line_of(value);
+    return settings;
+}
+
+/// One that a checkpoint lacks has its default, so a later release may add settings.
+std::string setting_in(const Header& header, const std::string& name) {
+    const auto found = header.settings.find(name);
+    if (found != header.settings.end()) return found->second;
+    const std::string usual = settings_of({})[name];
+    return usual.empty() ? "not given" : usual;
 }
 
 json design_json(const DesignResult& design) {
@@ -70,6 +93,8 @@ json design_json(const DesignResult& design) {
     if (design.area_um2) made["area_um2"] = *design.area_um2;
     if (design.energy_pj) made["energy_pj"] = *design.energy_pj;
     if (design.seconds) made["seconds"] = *design.seconds;
+    if (design.bound_energy_pj) made["bound_energy_pj"] = *design.bound_energy_pj;
+    if (design.bound_seconds) made["bound_seconds"] = *design.bound_seconds;
     for (const WorkloadCost& cost : design.workloads) {
         made["workloads"].push_back({{"cycles", cost.cycles},
                                      {"seconds", cost.seconds},
@@ -91,13 +116,15 @@ DesignResult design_in(const json& line) {
         if (design.status == DesignResult::Status::invalid) throw InputError("the status is not known");
         design.status = static_cast<DesignResult::Status>(static_cast<int>(design.status) + 1);
     }
-    const auto figure = [&](const char* key) -> std::optional<double> {
-        if (design.status != DesignResult::Status::mapped && !line.contains(key)) return std::nullopt;
-        return line.at(key).get<double>();
+    const auto figure = [&](const char* key, bool needed) -> std::optional<double> {
+        return needed || line.contains(key) ? std::optional(line.at(key).get<double>()) : std::nullopt;
     };
-    design.area_um2 = figure("area_um2");
-    design.energy_pj = figure("energy_pj");
-    design.seconds = figure("seconds");
+    const bool mapped = design.status == DesignResult::Status::mapped;
+    design.area_um2 = figure("area_um2", mapped);
+    design.energy_pj = figure("energy_pj", mapped);
+    design.seconds = figure("seconds", mapped);
+    design.bound_energy_pj = figure("bound_energy_pj", false);
+    design.bound_seconds = figure("bound_seconds", false);
     for (const json& cost : line.value("workloads", json::array())) {
         design.workloads.push_back({whole_in(cost.at("cycles")), cost.at("seconds"), cost.at("energy_pj"),
                                     cost.at("utilization"), cost.at("gap")});
@@ -107,12 +134,10 @@ DesignResult design_in(const json& line) {
 
 }  // namespace
 
-std::map<std::string, std::string> settings_of(const SweepSpec& spec) {
-    std::map<std::string, std::string> settings = all_settings(spec);
-    for (const auto& [name, usual] : all_settings({})) {
-        if (settings.at(name) == usual) settings.erase(name);
-    }
-    return settings;
+Header header_of(const SweepSpec& spec, std::vector<std::string> workloads, const Checksums& files) {
+    Header header{spec.axes, std::move(workloads), settings_of(spec), {}, TILEBOUND_VERSION};
+    for (const auto& [file, checksum] : files) header.inputs.emplace(base_name(file), checksum);
+    return header;
 }
 
 std::string difference(const Header& stored, const Header& given) {
@@ -122,18 +147,31 @@ std::string difference(const Header& stored, const Header& given) {
             return fmt::format("it has other values of {}", stored.axes[i].name);
     }
     if (stored.workloads != given.workloads) return "its workloads are " + joined(stored.workloads);
-    for (const auto& [name, value] : stored.settings) {
-        const auto now = given.settings.find(name);
-        if (now == given.settings.end() || now->second != value) return fmt::format("it was run with another {}", name);
+    for (const Header* side : {&stored, &given}) {
+        for (const auto& [name, value] : side->settings) {
+            if (setting_in(stored, name) != setting_in(given, name))
+                return fmt::format("its {} is {}", name, setting_in(stored, name));
+        }
     }
-    for (const auto& [name, value] : given.settings) {
-        if (!stored.settings.contains(name)) return fmt::format("it was run without {}", name);
+    for (const auto& input : given.inputs) {
+        if (stored.inputs.count(input) < given.inputs.count(input))
+            return fmt::format("'{}' is new or has changed since its designs were run", input.first);
+    }
+    for (const auto& input : stored.inputs) {
+        if (stored.inputs.count(input) > given.inputs.count(input))
+            return fmt::format("it also read '{}'", input.first);
     }
     return "";
 }
 
 std::string to_line(const Header& header) {
-    json made{{"format", checkpoint_format}, {"workloads", header.workloads}, {"settings", header.settings}};
+    json made{{"format", checkpoint_format},
+              {"release", header.release},
+              {"workloads", header.workloads},
+              {"inputs", json::array()},
+              {"settings", json::object()}};
+    for (const auto& [name, value] : header.settings) made["settings"][name] = json::parse(value);
+    for (const auto& [name, checksum] : header.inputs) made["inputs"].push_back({{"name", name}, {"crc64", checksum}});
     for (const SweepAxis& axis : header.axes) made["axes"].push_back({{"name", axis.name}, {"values", axis.values}});
     return line_of(made);
 }
@@ -145,7 +183,8 @@ std::string to_line(const Record& record) {
 }
 
 std::string to_line(const Trial& trial) {
-    json made{{"design", trial.design}, {"models", trial.models}, {"rivals", json::array()}};
+    json made{
+        {"release", TILEBOUND_VERSION}, {"design", trial.design}, {"models", trial.models}, {"rivals", json::array()}};
     for (const Point& rival : trial.rivals)
         made["rivals"].push_back({rival.area_um2, rival.energy_pj, rival.seconds, rival.design});
     return line_of(made);
@@ -159,7 +198,9 @@ Header read_header(const std::string& line) {
         }
         Header header;
         made.at("workloads").get_to(header.workloads);
-        made.at("settings").get_to(header.settings);
+        made.at("release").get_to(header.release);
+        for (const auto& [name, value] : made.at("settings").items()) header.settings[name] = line_of(value);
+        for (const json& input : made.at("inputs")) header.inputs.emplace(input.at("name"), input.at("crc64"));
         for (const json& axis : made.at("axes"))
             header.axes.push_back({axis.at("name"), axis.at("values").get<std::vector<std::string>>()});
         return header;
@@ -176,6 +217,9 @@ Record read_record(const std::string& line) {
 
 Trial read_trial(const std::string& line) {
     return parsed(line, [](const json& made) {
+        if (made.at("release") != TILEBOUND_VERSION)
+            throw InputError("a worker has Tilebound " TILEBOUND_VERSION ", and the client " +
+                             line_of(made.at("release")));
         Trial trial{whole_in(made.at("design")), made.at("models").get<std::vector<std::size_t>>()};
         for (const json& rival : made.at("rivals"))
             trial.rivals.push_back({rival.at(0), rival.at(1), rival.at(2), whole_in(rival.at(3))});

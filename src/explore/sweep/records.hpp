@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,20 +12,24 @@
 
 namespace tilebound::explore {
 
-/// The first line: all but the files that decides a design's result.
+/// The first line: all that decides the designs' results.
 struct Header {
     std::vector<SweepAxis> axes{};
     std::vector<std::string> workloads{};
-    std::map<std::string, std::string> settings{};  ///< Only those that differ from their defaults.
+    std::map<std::string, std::string> settings{};  ///< Each as JSON.
+    /// The name and the checksum of each file that the first design reads. The names have no folders, so a sweep
+    /// resumes from another folder or machine.
+    std::multiset<std::pair<std::string, std::string>> inputs{};
+    std::string release{};  ///< That began it.
 };
 
-/// Any later line: a design, files that are read for the first time, or both.
+/// Any later line: a design, with the files that it is the first to read.
 struct Record {
     std::optional<DesignResult> design{};
     Checksums files{};
 };
 
-[[nodiscard]] std::map<std::string, std::string> settings_of(const SweepSpec& spec);
+[[nodiscard]] Header header_of(const SweepSpec& spec, std::vector<std::string> workloads, const Checksums& files);
 
 /// In words. Empty if they are of one sweep.
 [[nodiscard]] std::string difference(const Header& stored, const Header& given);

@@ -13,7 +13,6 @@ namespace tilebound::explore {
 namespace {
 
 void check_options(const SweepSpec& spec) {
-    api::validate(spec.network.search);
     for (const auto& limit : {spec.max_area_um2, spec.max_power_w}) {
         if (limit && !(*limit > 0)) throw InputError("a limit on area or power must be above 0");
     }
@@ -43,6 +42,52 @@ std::vector<Diagnostic> warnings_of(const SweepSpec& spec, const std::vector<Net
     }
     if (std::ranges::count(all, Severity::error, &Diagnostic::severity) > 0) throw InputError(std::move(all));
     return all;
+}
+
+/// Says what would make the front mislead, if one axis takes another value.
+std::string pitfall(const std::vector<NetworkSpec>& before, const std::vector<NetworkSpec>& after) {
+    const auto sizes = [](const NetworkSpec& network) {
+        std::vector<Count> all;
+        for (const Layer& layer : network.workload.layers) {
+            for (const Dimension& dimension : layer.problem.dimensions) all.push_back(dimension.size);
+        }
+        return all;
+    };
+    if (!std::ranges::equal(before, after, {}, sizes, sizes))
+        return "this changes the workload, so the front compares designs that do different work";
+    const auto levels = [](const NetworkSpec& network) {
+        return network.design(network.workload.layers.front().problem).architecture.levels;
+    };
+    const std::vector<Level> old = levels(before.front());
+    const std::vector<Level> now = levels(after.front());
+    for (std::size_t i = 0; i < old.size() && old.size() == now.size(); ++i) {
+        if (old[i].capacity != now[i].capacity && old[i].area_um2 == now[i].area_um2 && old[i].area_um2 > 0 &&
+            old[i].prices.read_pj == now[i].prices.read_pj) {
+            return fmt::format(
+                "the area and the energy of {} do not follow its size; to have them estimated, leave out "
+                "the ERT, ART or attributes that fix them",
+                old[i].name);
+        }
+    }
+    return "";
+}
+
+void warn_of_pitfalls(const SweepSpec& spec, Count design, const std::vector<NetworkSpec>& networks, Survey& found) {
+    Count stride = count_designs(spec.axes);
+    for (const SweepAxis& axis : spec.axes) {
+        const Count size = std::ssize(axis.values);
+        stride /= size;
+        const Count at = design / stride % size;
+        const Count other = at == size - 1 ? size / 2 - (size == 2 ? 1 : 0) : size - 1;
+        std::set<std::string> opened;
+        try {
+            std::string why =
+                pitfall(networks, load_design(spec, {design + (other - at) * stride, found.models}, opened));
+            if (!why.empty()) found.warnings.push_back({Severity::warning, {"--vary " + axis.name}, std::move(why)});
+        } catch (const InputError&) {
+            continue;  // That design's row will say why.
+        }
+    }
 }
 
 std::vector<std::string> distinct_names(const std::vector<NetworkSpec>& networks) {
@@ -79,6 +124,7 @@ Survey survey(const SweepSpec& spec) {
         }
         found.workloads = distinct_names(networks);
         found.warnings = warnings_of(spec, networks);
+        warn_of_pitfalls(spec, order[turn], networks, found);
         return found;
     }
     throw InputError(std::move(first_error));

@@ -10,6 +10,7 @@
 #include "explore/sweep/checkpoint.hpp"
 #include "explore/sweep/grid.hpp"
 #include "explore/sweep/survey.hpp"
+#include "explore/sweep/tasks.hpp"
 #include "support/parallel.hpp"
 
 namespace tilebound {
@@ -24,9 +25,10 @@ Record recorded(const SweepSpec& spec, const Trial& trial, Inputs& inputs) {
 
 class Sweeper {
 public:
-    Sweeper(const SweepSpec& spec, const SweepOptions& options)
+    Sweeper(const SweepSpec& spec, const SweepOptions& options, const Executor& executor)
         : spec_(spec),
           options_(options),
+          executor_(executor),
           order_(count_designs(spec.axes), options.shard, options.shards),
           survey_(survey(spec)),
           inputs_(spec.load) {}
@@ -57,34 +59,24 @@ private:
     [[nodiscard]] bool stopped() const { return spec_.network.search.stop.stop_requested(); }
 
     void open_checkpoint() {
-        const Checksums now = inputs_.checksums(survey_.opened);
+        at_start_ = inputs_.checksums(survey_.opened);
+        for (const auto& file : at_start_) files_.push_back(file.first);
         const std::string name = checkpoint_name(options_.shard, options_.shards);
         checkpoint_ = std::make_shared<Checkpoint>(
             options_.folder ? std::make_unique<Journal>(*options_.folder / name, Journal::Use::write)
                             : std::make_unique<Journal>());
-        checkpoint_->claim({spec_.axes, survey_.workloads, settings_of(spec_)});
-        // Files count by their contents, so a sweep resumes from another folder or machine.
-        std::set<std::string> contents;
-        for (const auto& [file, checksum] : now) {
-            if (!checkpoint_->files().empty() && !checkpoint_->first_files().contains(checksum))
-                checkpoint_->refuse(fmt::format("'{}' is new or has changed since its designs were run", file));
-            contents.insert(checksum);
-            files_.push_back(file);
-        }
+        checkpoint_->claim(header_of(spec_, survey_.workloads, at_start_));
         for (const auto& [file, checksum] : checkpoint_->files()) {
-            if (contents.contains(checksum)) continue;
-            if (checkpoint_->first_files().contains(checksum))
-                checkpoint_->refuse(fmt::format("it also read '{}'", file));
             if (inputs_.checksum(file) != checksum)
                 checkpoint_->refuse(fmt::format("'{}' is gone or has changed since its designs were run", file));
         }
-        checkpoint_->add({.files = now});
-        at_start_ = now;
     }
 
+    /// A design may have failed to load for a passing cause, and trying again costs little.
     [[nodiscard]] bool is_finished(Count design) const {
-        return checkpoint_->has(design) &&
-               (spec_.prune || checkpoint_->read(design).status != DesignResult::Status::dropped);
+        if (!checkpoint_->has(design)) return false;
+        const DesignResult::Status status = checkpoint_->read(design).status;
+        return status != DesignResult::Status::invalid && (spec_.prune || status != DesignResult::Status::dropped);
     }
 
     std::optional<Trial> take() {
@@ -96,11 +88,13 @@ private:
 
     void finish(Record record) {
         const std::lock_guard lock(mutex_);
-        for (const auto& [file, checksum] : record.files) {
-            if (const auto before = at_start_.find(file); before != at_start_.end() && before->second != checksum)
+        for (const auto& [file, checksum] : at_start_) {
+            if (inputs_.checksum(file) != checksum)
                 throw InputError("this file changed during the sweep; undo that to resume it", {file});
         }
-        checkpoint_->add(std::move(record));
+        const DesignResult& design = record.design.value();
+        if (!checkpoint_->has(design.design) || checkpoint_->read(design.design).reason != design.reason)
+            checkpoint_->add(std::move(record));
         ++run_;
         report_progress();
     }
@@ -113,7 +107,7 @@ private:
         if (record.design->status == DesignResult::Status::invalid)
             return finish(recorded(spec_, {record.design->design, survey_.models, rivals_}, inputs_));
         for (const auto& [file, checksum] : record.files) {
-            if (inputs_.checksum(file) != checksum)
+            if (!checkpoint_->knows(checksum) && inputs_.checksum(file) != checksum)
                 throw InputError("a worker has another version of this file", {file});
         }
         finish(std::move(record));
@@ -121,12 +115,12 @@ private:
 
     void run_wave() {
         try {
-            if (options_.executor) {
+            if (executor_) {
                 const auto next = [&] {
                     const auto trial = take();
                     return trial ? std::optional(to_line(*trial)) : std::nullopt;
                 };
-                options_.executor({files_, next, [&](const std::string& answer) { finish_answer(answer); }});
+                executor_({files_, next, [&](const std::string& answer) { finish_answer(answer); }});
             } else {
                 with_threads(spec_.network.search.threads, [&] { run_on_threads(); });
             }
@@ -164,6 +158,7 @@ private:
 
     const SweepSpec& spec_;
     const SweepOptions& options_;
+    const Executor& executor_;
     Order order_;
     Survey survey_;
     Inputs inputs_;
@@ -180,15 +175,20 @@ private:
 };
 
 }  // namespace
+
+SweepResult sweep(const SweepSpec& spec, const SweepOptions& options, const Executor& executor) {
+    return Sweeper(spec, options, executor).run();
+}
+
+std::string run_task(const SweepSpec& spec, const std::string& task) {
+    const Trial trial = read_trial(task);
+    if (trial.design >= count_designs(spec.axes)) throw InputError("this is no task of the sweep");
+    Inputs inputs(spec.load);
+    return to_line(recorded(spec, trial, inputs));
+}
+
 }  // namespace explore
 
-SweepResult sweep(const SweepSpec& spec, const SweepOptions& options) { return explore::Sweeper(spec, options).run(); }
-
-std::string run_sweep_task(const SweepSpec& spec, const std::string& task) {
-    explore::Trial trial = explore::read_trial(task);
-    if (trial.design >= explore::count_designs(spec.axes)) throw InputError("this is no task of the sweep");
-    explore::Inputs inputs(spec.load);
-    return to_line(explore::recorded(spec, trial, inputs));
-}
+SweepResult sweep(const SweepSpec& spec, const SweepOptions& options) { return explore::sweep(spec, options, {}); }
 
 }  // namespace tilebound

@@ -28,6 +28,16 @@ std::string reason_of(const Error& error) {
     return reason;
 }
 
+/// Of the energy and the seconds.
+WorkloadCost sum_of(const std::vector<WorkloadCost>& costs) {
+    WorkloadCost sum;
+    for (const WorkloadCost& cost : costs) {
+        sum.energy_pj += cost.energy_pj;
+        sum.seconds += cost.seconds;
+    }
+    return sum;
+}
+
 class Attempt {
 public:
     Attempt(const SweepSpec& spec, const Trial& trial, DesignResult& result)
@@ -40,7 +50,7 @@ public:
 
     void run(const std::vector<NetworkSpec>& networks) {
         const NetworkSpec& first = networks.front();
-        if (first.workload.layers.empty()) throw InputError("the network has no layer that has a cost");
+
         const Architecture core = first.design(first.workload.layers.front().problem).architecture;
         // The area of a chip depends on the cores that are asked for.
         if (!first.chip && (is_too_large(api::area_of(core)) || is_dropped(networks, core.cycle_seconds))) return;
@@ -52,7 +62,8 @@ public:
                              mapped.utilization, mapped.search.gap});
             area = std::max(area, mapped.area_um2);
         }
-        set_totals(costs);
+        result_.energy_pj = sum_of(costs).energy_pj;
+        result_.seconds = sum_of(costs).seconds;
         result_.workloads = std::move(costs);
         if (first.chip && is_too_large(area)) return;
         for (std::size_t i = 0; i < networks.size(); ++i) check_power(result_.workloads[i], networks[i].workload.name);
@@ -63,14 +74,6 @@ private:
         result_.status = status;
         result_.reason = std::move(reason);
         return true;
-    }
-
-    void set_totals(const std::vector<WorkloadCost>& costs) {
-        result_.energy_pj = result_.seconds = 0;
-        for (const WorkloadCost& cost : costs) {
-            *result_.energy_pj += cost.energy_pj;
-            *result_.seconds += cost.seconds;
-        }
     }
 
     bool is_too_large(double area_um2) {
@@ -98,10 +101,12 @@ private:
             const Totals least = api::least_totals(network, options_.search);
             bounds.push_back({least.cycles, static_cast<double>(least.cycles) * cycle_seconds, least.energy_pj});
         }
-        set_totals(bounds);
-        const Point* rival = beater_of({*result_.area_um2, *result_.energy_pj, *result_.seconds}, trial_.rivals);
-        return rival != nullptr &&
-               ends_as(Status::dropped, fmt::format("design {} beats it, whatever its mapping", rival->design));
+        const WorkloadCost least = sum_of(bounds);
+        const Point* rival = beater_of({*result_.area_um2, least.energy_pj, least.seconds}, trial_.rivals);
+        if (rival == nullptr) return false;
+        result_.bound_energy_pj = least.energy_pj;
+        result_.bound_seconds = least.seconds;
+        return ends_as(Status::dropped, fmt::format("design {} beats it, whatever its mapping", rival->design));
     }
 
     const SweepSpec& spec_;
@@ -123,14 +128,13 @@ LoadOptions options_for(const SweepSpec& spec, Count design) {
 
 std::vector<NetworkSpec> load_design(const SweepSpec& spec, const Trial& trial, std::set<std::string>& opened) {
     const LoadOptions options = options_for(spec, trial.design);
-    if (trial.models.size() < 2) return {api::load_network(spec.files, options, spec.workload, opened)};
     std::vector<NetworkSpec> networks;
-    for (const std::size_t model : trial.models) {
+    for (const std::size_t model : trial.models.empty() ? std::vector<std::size_t>{0} : trial.models) {
         std::vector<std::string> files;
         for (std::size_t i = 0; i < spec.files.size(); ++i) {
             if (i == model || std::ranges::count(trial.models, i) == 0) files.push_back(spec.files[i]);
         }
-        networks.push_back(api::load_network(files, options, spec.workload, opened));
+        api::validate(networks.emplace_back(api::load_network(files, options, spec.workload, opened)), spec.network);
     }
     return networks;
 }

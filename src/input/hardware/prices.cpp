@@ -270,7 +270,7 @@ void Pricer::price(const Component& component, Compute& compute) {
     compute.area_um2 = prices.area_um2;
 }
 
-double Pricer::network_part(const Component& level, Query query, std::string_view attribute) {
+double Pricer::wire_part(const Component& level, EstimateQuery query, std::string_view attribute) {
     const std::string action = query.actions.front().name;
     std::optional<double> energy;
     reader_.attempt(level.at, [&] {

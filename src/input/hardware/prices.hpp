@@ -30,7 +30,7 @@ public:
     const ComponentPrices& priced(const Component& component);
     /// The energy of the query's one action, in the technology of the level whose network it is part
     /// of. `attribute` is how the user could give it instead.
-    double network_part(const Component& level, Query query, std::string_view attribute);
+    double wire_part(const Component& level, EstimateQuery query, std::string_view attribute);
     /// For tables without an architecture.
     void price_rows();
 

@@ -62,12 +62,12 @@ std::optional<Wires> read_wires(const Component& component, const Architecture& 
             log.error(component.at,
                       component.name + "'s network needs a 'tile_width', since its children have no area");
         if (!hop)
-            hop = prices.network_part(component, {"wire", {{"datawidth", bits}, {"length", length_mm}}, {{"transfer"}}},
-                                      "energy_per_hop");
-        if (!add) add = prices.network_part(component, {"intadder", {{"datawidth", bits}}, {{"add"}}}, "adder_energy");
+            hop = prices.wire_part(component, {"wire", {{"datawidth", bits}, {"length", length_mm}}, {{"transfer"}}},
+                                   "energy_per_hop");
+        if (!add) add = prices.wire_part(component, {"intadder", {{"datawidth", bits}}, {{"add"}}}, "adder_energy");
     }
     if (!router && kind == Wiring::mesh)
-        router = prices.network_part(component, {"router", {{"datawidth", bits}}, {{"transfer"}}}, "router_energy");
+        router = prices.wire_part(component, {"router", {{"datawidth", bits}}, {{"transfer"}}}, "router_energy");
     return Wires{hop.value_or(0), router.value_or(0), ingress, add.value_or(0)};
 }
 

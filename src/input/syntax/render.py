@@ -33,6 +33,7 @@ from jinja2 import nodes  # noqa: E402
 
 MAX_FILE_BYTES = 16 << 20
 MAX_MEMORY_BYTES = 2 << 30
+MAX_RENDERED = 64 << 20
 MAX_INCLUDE_DEPTH = 32
 MARK = re.compile("\0(text|value) ([0-9]+)\0")
 
@@ -220,7 +221,13 @@ class File:
         tree = Marker().visit(sandbox.parse(self.text, self.name, self.name))
         tree.set_environment(sandbox)
         template = jinja2.Template.from_code(sandbox, sandbox.compile(tree, self.name, self.name), sandbox.globals)
-        return unmarked(template.render(self.run.parameters), number, self.pasted)
+        pieces, size = [], 0
+        for piece in template.generate(self.run.parameters):
+            pieces.append(piece)
+            size += len(piece)
+            if size > MAX_RENDERED:
+                raise Refusal("the template writes more than the limit of 64 MiB")
+        return unmarked("".join(pieces), number, self.pasted)
 
     def document(self) -> int:
         text, origins = self.render()

@@ -52,6 +52,7 @@ void add_document(const Node& root, bool as_constraints, std::vector<Entry>& sec
     const bool saved_result = has_key(root, "format") && has_key(root, "cycles") && has_key(root, "mapping");
     for (const Entry& entry : root.entries) {
         const bool mapping = same_folded(entry.key->text, "mapping");
+        if (saved_result && same_folded(entry.key->text, "format")) check_format(entry, log);
         if (holds_word(*entry.key, "ignore") || (saved_result && !mapping)) continue;
         if (mapping && as_constraints) {
             add_as("constraints", *entry.value, entry.value->at);
@@ -67,6 +68,10 @@ void add_document(const Node& root, bool as_constraints, std::vector<Entry>& sec
 
 bool has_key(const Node& map, std::string_view key) {
     return std::ranges::any_of(map.entries, [&](Entry entry) { return same_folded(entry.key->text, key); });
+}
+
+void check_format(Entry format, Log& log) {
+    if (integer(format, log).value_or(1) != 1) mismatch(format, "1, the one that this Tilebound reads", log);
 }
 
 void add_sections(const std::vector<const Node*>& roots, bool as_constraints, std::vector<Entry>& sections,

@@ -12,6 +12,9 @@ namespace tilebound::input {
 /// Whether a map has this key, in any letter case.
 [[nodiscard]] bool has_key(const Node& map, std::string_view key);
 
+/// An error unless the `format` of a JSON file is one that this release reads.
+void check_format(Entry format, Log& log);
+
 /// Appends those of one file's documents. `as_constraints` is for a file of `LoadOptions::constraint_files`.
 void add_sections(const std::vector<const Node*>& roots, bool as_constraints, std::vector<Entry>& sections,
                   Store& store, Log& log);

@@ -33,6 +33,23 @@ constexpr const char* too_deep = "the file is nested deeper than the limit of 10
     throw InputError("not valid YAML: " + why + hint, place);
 }
 
+/// From the punctuation alone. yaml-cpp would take seconds to reach the limit, and it queues every token of a flow
+/// collection before its first event.
+std::size_t apparent_nodes(std::string_view text) {
+    std::size_t items = 0;
+    std::size_t keys = 0;
+    std::size_t flow_signs = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char sign = text[at];
+        const bool starts_word = at == 0 || text[at - 1] == ' ' || text[at - 1] == '\n';
+        const bool ends_word = at + 1 == text.size() || text[at + 1] == ' ' || text[at + 1] == '\n';
+        if (sign == ',' || sign == '[' || sign == '{' || sign == ':') ++flow_signs;
+        if (sign == '-' && starts_word && ends_word) ++items;
+        if (sign == ':' && ends_word) ++keys;
+    }
+    return std::max(items + 2 * keys, flow_signs);
+}
+
 class TreeBuilder final : public YAML::EventHandler {
 public:
     TreeBuilder(const Source& source, Store& store, const Includer& include)
@@ -184,10 +201,7 @@ private:
 }  // namespace
 
 std::vector<const Node*> parse_yaml(const Source& source, Store& store, const Includer& include) {
-    // yaml-cpp queues every token of a flow collection before its first event, so count those first.
-    const auto flow_nodes =
-        std::ranges::count_if(source.text(), [](char c) { return c == ',' || c == '[' || c == '{' || c == ':'; });
-    if (std::cmp_greater(flow_nodes, max_nodes)) throw InputError(too_many_nodes, {source.name()});
+    if (apparent_nodes(source.text()) > max_nodes) throw InputError(too_many_nodes, {source.name()});
 
     std::istringstream stream(source.text());
     TreeBuilder builder(source, store, include);

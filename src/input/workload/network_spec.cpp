@@ -37,7 +37,7 @@ void check(const WorkloadOptions& options, const ModelFiles& files) {
                          {files.path});
     };
     const WorkloadOptions usual;
-    refuse(options.phases != usual.phases, "phase");
+    refuse(options.phase != usual.phase, "phase");
     refuse(options.batch != usual.batch, "batch");
     refuse(options.context != usual.context, "context");
 }

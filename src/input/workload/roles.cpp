@@ -11,8 +11,6 @@
 namespace tilebound::input {
 namespace {
 
-const Tensor& output_of(const Problem& problem) { return *std::ranges::find(problem.tensors, true, &Tensor::output); }
-
 /// The first of a role is the bare word, and the second has a 2.
 std::string numbered(const std::string& role, std::map<std::string, int>& counts) {
     const int count = ++counts[role];
@@ -45,22 +43,6 @@ std::string role_of(const std::string& dimension, const Problem& problem, std::o
 }
 
 }  // namespace
-
-bool uses(const Tensor& tensor, const std::string& dimension) {
-    return std::ranges::any_of(
-        tensor.ranks, [&](const Rank& rank) { return std::ranges::count(rank, dimension, &Term::dimension) > 0; });
-}
-
-std::vector<Count> extents(const Tensor& tensor, const Problem& problem) {
-    std::vector<Count> spans;
-    for (const Rank& rank : tensor.ranks) {
-        Count& span = spans.emplace_back(1);
-        for (const Term& term : rank)
-            span += std::abs(term.coefficient) *
-                    (problem.dimensions[index_named(problem.dimensions, term.dimension).value()].size - 1);
-    }
-    return spans;
-}
 
 std::optional<std::size_t> weights_of(const Problem& problem, const std::function<bool(const Tensor&)>& computed) {
     std::vector<std::size_t> operands;

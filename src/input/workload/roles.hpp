@@ -5,15 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "support/count.hpp"
+#include "problem/geometry.hpp"
 #include "tilebound/problem.hpp"
 
 namespace tilebound::input {
-
-[[nodiscard]] bool uses(const Tensor& tensor, const std::string& dimension);
-
-/// The indices that each rank spans. The problem is well formed.
-[[nodiscard]] std::vector<Count> extents(const Tensor& tensor, const Problem& problem);
 
 /// Which of two or more operands is the weights: by its name, by having no sliding window, by not being
 /// `computed` by another layer, or else by lacking the output's first index that tells them apart.

@@ -283,8 +283,8 @@ Workload unroll(const Transformer& model, const WorkloadOptions& options, Log& l
     if (model.positions && options.context > *model.positions)
         log.warn(model.at, fmt::format("a context of {} is longer than the model's {} positions", options.context,
                                        *model.positions));
-    if (options.phases != WorkloadOptions::Phases::decode) PhaseBuilder(model, options, true, workload).run();
-    if (options.phases != WorkloadOptions::Phases::prefill) PhaseBuilder(model, options, false, workload).run();
+    if (options.phase != WorkloadOptions::Phases::decode) PhaseBuilder(model, options, true, workload).run();
+    if (options.phase != WorkloadOptions::Phases::prefill) PhaseBuilder(model, options, false, workload).run();
     return workload;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "mapper/primes.hpp"
+#include "support/primes.hpp"
 
 namespace tilebound::exact {
 

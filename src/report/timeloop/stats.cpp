@@ -12,7 +12,6 @@
 namespace tilebound::report::timeloop {
 namespace {
 
-double real(Count count) { return static_cast<double>(count); }
 std::string whole(Count count) { return std::to_string(count); }
 std::string whole(double count) { return fmt::format("{:.0f}", count); }
 std::string fixed(double value, std::string_view unit = "") { return fmt::format("{:.2f}{}", value, unit); }

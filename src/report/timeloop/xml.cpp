@@ -10,22 +10,6 @@
 namespace tilebound::report::timeloop {
 namespace {
 
-std::string escaped(const std::string& name) {
-    std::string text;
-    for (const char letter : printable(name)) {
-        if (letter == '&') {
-            text += "&amp;";
-        } else if (letter == '<') {
-            text += "&lt;";
-        } else if (letter == '>') {
-            text += "&gt;";
-        } else {
-            text += letter;
-        }
-    }
-    return text;
-}
-
 template <class Value>
 std::string leaf(std::string_view tag, const Value& value) {
     return fmt::format("<{0}>{1}</{0}>\n", tag, value);
@@ -62,7 +46,7 @@ std::string for_all(std::string_view tag, const LevelEntry& level, Value value) 
 
 /// The size is left out where it is unbounded.
 std::string specs_of(const std::string& name, Count instances, std::optional<Count> size) {
-    return node("specs_", node("LevelSpecs", leaf("level_name", escaped(name))) +
+    return node("specs_", node("LevelSpecs", leaf("level_name", xml_text(name))) +
                               node("instances", leaf("t_", instances)) + node("size", size ? leaf("t_", *size) : ""));
 }
 
@@ -98,7 +82,7 @@ std::string network_of(const LevelEntry& level) {
         for_all("distributed_multicast", level, 0) + for_all("num_hops", level, "nan") +
         for_all("energy_per_hop", level, "nan") + per_tensor("energy", level, energy) +
         for_all("spatial_reduction_energy", level, 0);
-    return leaf("first", escaped(level.network)) + node("second", node("px", node("stats_", stats)));
+    return leaf("first", xml_text(level.network)) + node("second", node("px", node("stats_", stats)));
 }
 
 }  // namespace

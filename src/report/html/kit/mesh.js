@@ -5,13 +5,13 @@ const siteText = ([x, y]) => `(${x}, ${y})`;
 class Mesh extends Figure {
   /** The routers across and down, over all chips. */
   static extent(chip) {
-    const sites = [...chip.cores, ...chip.ports, ...chip.links.map((link) => link.to)];
+    const sites = [...chip.core_sites, ...chip.port_sites, ...chip.links.map((link) => link.to)];
     return [chip.columns, chip.rows].map((each, i) => Math.ceil((largest(sites, (site) => site[i]) + 1) / each) * each);
   }
 
   constructor(width, chip) {
     super(width);
-    Object.assign(this, {chip, sides: [chip.columns, chip.rows], top: 50, withCore: new Set(chip.cores.map(String))});
+    Object.assign(this, {chip, sides: [chip.columns, chip.rows], top: 50, withCore: new Set(chip.core_sites.map(String))});
     const extent = Mesh.extent(chip);
     const chips = extent.map((routers, i) => routers / this.sides[i]);
     this.gap = Math.min(24, width / 8 / chips[0]);
@@ -20,7 +20,7 @@ class Mesh extends Figure {
     this.boxes = this.sides.map((routers) => routers * this.pitch + Mesh.rim * 2);
     const [across, down] = chips.map((count, i) => count * (this.boxes[i] + this.gap) - this.gap);
     this.origin = [(width - across) / 2 + 10, this.top + 16];
-    const present = new Map([...chip.cores, ...chip.ports].map((site) => [String(this.chipOf(site)), site]));
+    const present = new Map([...chip.core_sites, ...chip.port_sites].map((site) => [String(this.chipOf(site)), site]));
     for (const site of present.values()) {
       const [x, y] = this.corner(site);
       this.add('rect', {x, y, width: this.boxes[0], height: this.boxes[1], rx: 4, fill: 'none',
@@ -73,7 +73,7 @@ class Mesh extends Figure {
 
   /** A diamond for each port: on its router or, where it would hide what a core shows, at the corner. */
   drawPorts(taken = new Set()) {
-    for (const site of this.chip.ports) {
+    for (const site of this.chip.port_sites) {
       const [x, y] = this.centre(site).map((at) => at - (taken.has(String(site)) ? this.pitch * 0.34 : 0));
       const size = Math.max(2.5, Math.min(6, this.pitch * 0.2));
       this.mark(this.dot(x, y, colour('ink'), 3, size), [`Memory port at ${siteText(site)}`]);
@@ -81,7 +81,7 @@ class Mesh extends Figure {
   }
 }
 
-/** The places in `chip.cores` of a layer's cores. */
+/** The places in `chip.core_sites` of a layer's cores. */
 const coresOf = (chip, {placement}) =>
   chip.core_sets[placement.core_set].flatMap(([from, to]) => range(to - from).map((i) => from + i));
 
@@ -89,7 +89,7 @@ const coresOf = (chip, {placement}) =>
 function placementMap(width, chip, chosen) {
   const mesh = new Mesh(width, chip);
   const {segment, stage: chosenStage} = layers[chosen].placement;
-  const held = chip.cores.map(() => []);
+  const held = chip.core_sites.map(() => []);
   layers.forEach((layer, index) => {
     if (layer.placement.segment === segment) for (const core of coresOf(chip, layer)) held[core].push(index);
   });
@@ -99,7 +99,7 @@ function placementMap(width, chip, chosen) {
   const own = new Set(coresOf(chip, layers[chosen]));
   const labelled = new Set();
   const isRoomy = mesh.pitch >= 17;
-  chip.cores.forEach((site, core) => {
+  chip.core_sites.forEach((site, core) => {
     const stage = own.has(core) ? chosenStage : stageOf(core);
     const cell = mesh.add('rect', {...mesh.square(site, 0.84), 'fill-opacity': 0.6,
       fill: stage === undefined ? colour('faint') : seriesColour(stage),
@@ -108,7 +108,7 @@ function placementMap(width, chip, chosen) {
     mesh.mark(cell, [`Core ${siteText(site)}${stage === undefined ? '' : `, stage ${stage}`}`, ...names.slice(0, 4),
       names.length > 4 && `and ${names.length - 4} more`], names.length ? () => choice.set(held[core][0]) : null);
   });
-  chip.cores.forEach((site, core) => {
+  chip.core_sites.forEach((site, core) => {
     const stage = stageOf(core);
     if (!isStaged || stage === undefined || (!isRoomy && labelled.has(stage))) return;
     labelled.add(stage);

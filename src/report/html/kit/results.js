@@ -37,7 +37,7 @@ const tensorSeries = (() => {
 
 /** On a chip, the cores that a layer runs on and those that there are. */
 const coresUsed = (layer) => layer.placement?.cores ?? 1;
-const coresBuilt = result.chip?.cores.length ?? 1;
+const coresBuilt = result.chip?.core_sites.length ?? 1;
 
 const choice = {
   /** At first the mapped layer that takes the most energy. */

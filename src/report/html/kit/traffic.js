@@ -62,7 +62,7 @@ function linkMap(width, chip) {
   const mesh = new Mesh(width, chip);
   const bands = heatBands(chip.links);
   heatLegend(mesh, bands);
-  for (const site of chip.cores) mesh.add('rect', {...mesh.square(site, 0.3), fill: colour('faint')});
+  for (const site of chip.core_sites) mesh.add('rect', {...mesh.square(site, 0.3), fill: colour('faint')});
   // Busiest first, which is the order in which the keyboard visits them.
   for (const link of [...chip.links].sort((a, b) => b.utilization - a.utilization)) {
     const {d, kind} = linkShape(mesh, link);

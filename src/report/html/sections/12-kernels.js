@@ -24,7 +24,7 @@ function kernelTable(kernels) {
       write: format.percent},
     ...['l1', 'l2', 'dram'].map((level) =>
       ({name: `FLOP/B ${level.toUpperCase()}`, value: (kernel) => kernel.intensity[level], write: format.number})),
-    {name: 'Bound', value: (kernel) => kernel.bound?.toUpperCase()},
+    {name: 'Bottleneck', value: (kernel) => kernel.bottleneck?.toUpperCase()},
     {name: 'Share', value: (kernel) => kernel.share, write: format.percent},
   ], kernels);
 }

@@ -1,7 +1,5 @@
 // A sweep: its front from three sides, and its designs.
-function drawSweep({axes, designs, front: order, statuses, total, finished}) {
-  const byNumber = new Map(designs.map((design) => [design.design, design]));
-  const front = order.map((number) => byNumber.get(number));
+function drawSweep({axes, designs, front, statuses, total, finished}) {
   const figures = [
     {name: 'Area', unit: '', label: 'Area (mm²)', of: (d) => d.area_um2 / 1e6, write: (mm2) => format.area(mm2 * 1e6)},
     {name: 'Energy', unit: 'J', of: (d) => d.energy_pj * 1e-12, write: (joules) => format.si(joules, 'J')},

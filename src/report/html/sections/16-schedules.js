@@ -5,7 +5,7 @@ const splitSeries = [['compute', 'Compute', 0], ['communication', 'Communication
 function scheduleBars(width, chip) {
   const rows = chip.schedules.map((run) => ({
     label: run.schedule + (run.schedule === chip.schedule && chip.schedules.length > 1 ? ' (chosen)' : ''),
-    values: splitSeries.map(({key}) => run.split[key]),
+    values: splitSeries.map(({key}) => run.cycle_split[key]),
     note: `${format.short(run.cycles)} cycles, ${format.energy(run.energy_pj)}`,
   }));
   return bars(width, {rows, series: splitSeries, pitch: 32, axis: {label: 'Cycles of the mean core'}});
@@ -31,7 +31,7 @@ function timelineCards({timeline: tracks, schedule}) {
 
 /** A chart over the core counts, with a line where communication first takes longer than compute. */
 function overCores(width, runs, y, series) {
-  const overtaken = runs.find(({split}) => split.communication > split.compute);
+  const overtaken = runs.find(({cycle_split: split}) => split.communication > split.compute);
   const x = {label: 'Cores', log: true, ticks: runs.map((run) => run.cores)};
   return scatter(width, {x, y, series, under(figure) {
     if (!overtaken) return;
@@ -54,7 +54,7 @@ function scalingCards(runs) {
     {name: 'Modelled', colour: seriesColour(2), points: points((run) => first.cycles / run.cycles, times)},
   ].map((one) => ({...one, line: 'straight'}));
   const shares = splitSeries.map((one, shape) => ({...one, shape, line: 'straight',
-    points: points((run) => run.split[one.key] / run.cycles, (share) => `${one.name}: ${format.percent(share)}`)}));
+    points: points((run) => run.cycle_split[one.key] / run.cycles, (share) => `${one.name}: ${format.percent(share)}`)}));
   return [
     chartCard({title: 'Speed-up with more cores', note: 'Each count of cores is placed anew.'}, (width) =>
       overCores(width, runs, {label: `Speed-up over ${format.counted(first.cores, 'core')}`, log: true}, speeds)),
@@ -65,11 +65,11 @@ function scalingCards(runs) {
 
 if (result.chip) {
   const {chip} = result;
-  const share = (key) => format.percent(chip.split[key] / result.cycles);
+  const share = (key) => format.percent(chip.cycle_split[key] / result.cycles);
   furnish(page.section('schedule', 'Schedule'), null, [
     stats([
       ['Schedule', chip.schedule, chip.inputs > 1 && `figures are for ${format.counted(chip.inputs, 'input')}`],
-      ['Cores', format.count(chip.cores.length), `on ${format.counted(chip.chips, 'chip')}`],
+      ['Cores', format.count(chip.core_sites.length), `on ${format.counted(chip.chips, 'chip')}`],
       ...splitSeries.map(({key, name}) => [name, share(key), 'of the cycles']),
       ['NoC traffic', format.bytes(chip.noc_bytes), `for ${format.energy(chip.noc_pj)}`],
       ['To fit in SRAM', format.counted(chip.cores_to_fit, 'core'), `on ${format.counted(chip.chips_to_fit, 'chip')}`],

@@ -10,7 +10,7 @@ const placementColumns = ({schedule}) => [
   schedule === 'pipeline' && {name: 'Segment', value: (layer) => layer.placement.segment, write: String},
   schedule === 'pipeline' && {name: 'Stage', value: (layer) => layer.placement.stage, write: String},
   {name: 'Cores', value: coresUsed, write: format.count},
-  {name: 'Split', value: (layer) => layer.placement.split},
+  {name: 'Split', value: (layer) => layer.placement.partition},
 ];
 
 if (isNetwork && layers.length) {

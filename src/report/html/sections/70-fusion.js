@@ -13,10 +13,10 @@ function savings(width, unfused) {
 }
 
 if (result.fusion) {
-  const {groups, unfused, proven} = result.fusion;
+  const {groups, unfused, proof} = result.fusion;
   const grid = page.section('fusion', 'Fusion');
   grid.append(chartCard({title: 'What fusion saves'}, (width) => savings(width, unfused)),
-    card({title: 'What is proven', size: 'half'}, html('p', null, proven)));
+    card({title: 'What is proven', size: 'half'}, html('p', null, proof)));
   const members = (group) => group.layers.map((index) => result.layers[index]);
   const listing = table([
     {name: 'Layers', value: (group) => members(group).map((layer) => layer.name).join(', ')},

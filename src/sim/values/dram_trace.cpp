@@ -1,6 +1,6 @@
 // Reading guide. A `Stream` finds the words that one tensor moves in a step, and `Requests` turns them into
 // lines. `trace_outermost` runs the loops, and in each step writes sums back before it reads.
-#include "sim/dram_trace.hpp"
+#include "sim/values/dram_trace.hpp"
 
 #include <fmt/core.h>
 

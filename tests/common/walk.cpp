@@ -1,4 +1,4 @@
-#include "sim/walk.hpp"
+#include "common/walk.hpp"
 
 #include "sim/bill.hpp"
 

@@ -1,4 +1,4 @@
-#include "mapper/primes.hpp"
+#include "support/primes.hpp"
 
 #include "common/catch.hpp"
 
