@@ -16,6 +16,7 @@ CONFINED = {
     "Eigen/": ["energy", "explore"],
     "iostream": [],
 }
+NOT_FOR_CLANG = r"views::|ranges::(equal_range|find_end|(stable_)?partition|remove(_if)?|rotate|search|unique)\b"
 
 
 def table() -> dict[str, set[str]]:
@@ -40,6 +41,23 @@ def includes(file: Path) -> Iterator[tuple[str, str, str]]:
             yield f"{file.relative_to(ROOT)}:{number}", found[1], found[2]
 
 
+def twins() -> Iterator[str]:
+    """Two types of one name in one namespace compile, and then the linker mixes up their members."""
+    first: dict[str, Path] = {}
+    for file in sorted([*ROOT.glob("include/**/*.hpp"), *ROOT.glob("src/**/*.[ch]pp")]):
+        scopes: list[str] = []
+        # A namespace of one declaration has no closing comment.
+        for line in re.sub(r"namespace \w+ \{\n.*;\n\}\n", "", file.read_text(encoding="utf-8")).splitlines():
+            if opened := re.fullmatch(r"namespace ?(\S*) \{", line):
+                scopes.append(opened[1])
+            elif line.startswith("}  // namespace"):
+                scopes.pop()
+            elif (defined := re.match(r"(?:struct|class|enum class) (\w+) [^;]*\{", line)) and all(scopes):
+                name = "::".join([*scopes, defined[1]])
+                if first.setdefault(name, file) != file:
+                    yield f"{file.relative_to(ROOT)}: {name} is also defined in {first[name].relative_to(ROOT)}"
+
+
 def faults() -> Iterator[str]:
     rows = table()
     unused = {(folder, other) for folder in rows for other in rows[folder]}
@@ -55,6 +73,8 @@ def faults() -> Iterator[str]:
                 yield f"{place}: {own or 'a folder with no row'} may not use {other}"
             if mark == "<" and any(name.startswith(start) and own not in CONFINED[start] for start in CONFINED):
                 yield f"{place}: {own} may not use <{name}>"
+        if found := re.search(NOT_FOR_CLANG, file.read_text(encoding="utf-8")):
+            yield f"{file.relative_to(ROOT)}: clang 14 cannot compile {found[0]}; see docs/development.md"
     for folder, other in sorted(unused):
         yield f"docs/architecture.md: {folder} does not use {other}"
     for file in sorted(ROOT.glob("include/tilebound/*.hpp")):
@@ -64,4 +84,4 @@ def faults() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(faults()) or None)
+    sys.exit("\n".join([*faults(), *twins()]) or None)

@@ -18,7 +18,6 @@ ALSO = {
     "workloads": ["examples/networks/*.yaml", "examples/networks/*.json", "specs/problem/*.yaml"],
     "onnx": ["examples/networks/*.onnx"],
     "csv": ["examples/plug_ins/prices.csv"],
-    "checkpoints": ["tests/stored/*/sweep/checkpoint.jsonl"],
 }
 LONGEST = {"einsum": 256, "factors": 256, "expressions": 256, "tensors": 1024, "nets": 2048, "traces": 2048}
 

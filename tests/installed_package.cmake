@@ -4,7 +4,7 @@ function(run)
 endfunction()
 
 function(expect text)
-  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${inside} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
   string(FIND "${output}" "${text}" found)
   if(found EQUAL -1)
     message(FATAL_ERROR "${ARGN} did not print '${text}':\n${output}")
@@ -15,11 +15,21 @@ file(REMOVE_RECURSE ${WORK})
 unset(ENV{DESTDIR})
 run(${CMAKE_COMMAND} --install ${BUILD} --config "${CONFIG}" --prefix ${WORK}/staged)
 file(RENAME ${WORK}/staged ${WORK}/prefix)
-foreach(project IN ITEMS library host)
-  run(${CMAKE_COMMAND} -S ${SOURCE}/examples/${project} -B ${WORK}/${project} -G ${GENERATOR}
+file(GLOB releases RELATIVE ${SOURCE} ${SOURCE}/tests/stored/*/api)
+foreach(project IN LISTS releases ITEMS examples/library examples/host)
+  run(${CMAKE_COMMAND} -S ${SOURCE}/${project} -B ${WORK}/${project} -G ${GENERATOR}
       -DCMAKE_PREFIX_PATH=${WORK}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=${FLAGS}"
       "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$<1:${WORK}/bin>")
   run(${CMAKE_COMMAND} --build ${WORK}/${project})
+endforeach()
+
+foreach(api IN LISTS releases)
+  cmake_path(GET api PARENT_PATH folder)
+  cmake_path(GET folder FILENAME release)
+  string(REPLACE . _ program uses_${release})
+  file(COPY ${SOURCE}/${folder} DESTINATION ${WORK})
+  set(inside ${WORK}/${release})
+  expect("All of ${release} works" ${WORK}/bin/${program})
 endforeach()
 
 # 16 x 3 computes on 4 multipliers.

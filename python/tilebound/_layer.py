@@ -23,6 +23,8 @@ class Spec:
                 self._native = _core.load({**given, "for_search": True})
             except InputError:
                 raise fault from None
+            if any(warning not in str(fault) for warning in self._native.warnings()):
+                raise
             self._fault = fault
         self._for_search = self._native
         if self._native.mapping is not None:

@@ -81,13 +81,16 @@ void save_and_print(const Command& command,
     } catch (const OutputError&) {
         failed_save = std::current_exception();
     }
+    std::exception_ptr failed_print;
     try {
         print_all();
     } catch (const ClosedPipe&) {
-        if (!failed_save) throw;
+        failed_print = std::current_exception();
+    } catch (const OutputError&) {
+        failed_print = std::current_exception();
     }
-    if (failed_save) std::rethrow_exception(failed_save);
     for (const std::filesystem::path& file : written) remark(fmt::format("wrote {}\n", file.string()));
+    if (failed_save || failed_print) std::rethrow_exception(failed_save ? failed_save : failed_print);
 }
 
 }  // namespace tilebound::cli

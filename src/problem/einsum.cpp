@@ -27,7 +27,7 @@ class Parser {
 public:
     explicit Parser(std::string_view formula) : text_(formula) {}
 
-    Shape run() && {
+    ProblemShape run() && {
         do {
             tensor(true);
         } while (take(","));
@@ -157,17 +157,17 @@ private:
 
     std::string_view text_;
     std::size_t at_ = 0;
-    Shape shape_;
+    ProblemShape shape_;
     std::vector<std::size_t> term_starts_;
     std::set<std::string> alone_;
 };
 
 }  // namespace
 
-Shape einsum_shape(std::string_view formula) { return Parser(formula).run(); }
+ProblemShape einsum_shape(std::string_view formula) { return Parser(formula).run(); }
 
 Problem einsum(std::string_view formula, const std::map<std::string, std::int64_t>& values) {
-    const Shape shape = einsum_shape(formula);
+    const ProblemShape shape = einsum_shape(formula);
     const std::vector<std::string> wanted = parameters(shape);
     std::vector<Diagnostic> found;
     const auto fault = [&](std::string message) { found.push_back({.message = std::move(message)}); };

@@ -20,7 +20,7 @@ ShapeTensor output(std::string name, std::string_view indices) {
     return tensor;
 }
 
-Shape convolution() {
+ProblemShape convolution() {
     ShapeTensor inputs = operand("Inputs", "NC");
     inputs.ranks.push_back({{"R", 1, {"Wdilation"}}, {"P", 1, {"Wstride"}}});
     inputs.ranks.push_back({{"S", 1, {"Hdilation"}}, {"Q", 1, {"Hstride"}}});
@@ -33,9 +33,9 @@ Shape convolution() {
 
 std::vector<std::string> shape_names() { return {std::string(default_shape), "gemm", "gemm-ABZ"}; }
 
-std::optional<Shape> named_shape(std::string_view name) {
+std::optional<ProblemShape> named_shape(std::string_view name) {
     if (same_folded(name, default_shape)) return convolution();
-    Shape product{{"M", "N", "K"}, {}, {operand("A", "MK"), operand("B", "NK")}};
+    ProblemShape product{{"M", "N", "K"}, {}, {operand("A", "MK"), operand("B", "NK")}};
     if (same_folded(name, "gemm")) {
         product.tensors.push_back(operand("C", "MN"));
         product.tensors.push_back(output("D", "MN"));

@@ -16,6 +16,6 @@ inline constexpr std::string_view default_shape = "cnn-layer";
 [[nodiscard]] std::vector<std::string> shape_names();
 
 /// Letter case, hyphens and underscores make no difference. A coefficient is 1 unless it is given.
-[[nodiscard]] std::optional<Shape> named_shape(std::string_view name);
+[[nodiscard]] std::optional<ProblemShape> named_shape(std::string_view name);
 
 }  // namespace tilebound

@@ -2,13 +2,13 @@
 
 namespace tilebound {
 
-std::vector<std::string> parameters(const Shape& shape) {
+std::vector<std::string> parameters(const ProblemShape& shape) {
     std::vector<std::string> names = shape.dimensions;
     names.insert(names.end(), shape.coefficients.begin(), shape.coefficients.end());
     return names;
 }
 
-Problem instantiate(const Shape& shape, const std::map<std::string, Count>& values) {
+Problem instantiate(const ProblemShape& shape, const std::map<std::string, Count>& values) {
     Problem problem;
     for (const std::string& name : shape.dimensions) problem.dimensions.push_back({name, values.at(name)});
     for (const ShapeTensor& written : shape.tensors) {

@@ -27,19 +27,19 @@ struct ShapeTensor {
     bool output = false;
 };
 
-struct Shape {
+struct ProblemShape {
     std::vector<std::string> dimensions{};
     std::vector<std::string> coefficients{};
     std::vector<ShapeTensor> tensors{};
 };
 
 /// The dimensions and then the coefficients: all that needs a value.
-[[nodiscard]] std::vector<std::string> parameters(const Shape& shape);
+[[nodiscard]] std::vector<std::string> parameters(const ProblemShape& shape);
 
 /// `values` holds each parameter. The result is not yet validated.
-[[nodiscard]] Problem instantiate(const Shape& shape, const std::map<std::string, Count>& values);
+[[nodiscard]] Problem instantiate(const ProblemShape& shape, const std::map<std::string, Count>& values);
 
 /// Throws InputError, whose place has the column within the formula.
-[[nodiscard]] Shape einsum_shape(std::string_view formula);
+[[nodiscard]] ProblemShape einsum_shape(std::string_view formula);
 
 }  // namespace tilebound

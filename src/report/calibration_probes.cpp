@@ -70,7 +70,8 @@ std::vector<std::string> columns_of(const std::vector<MeasuredRun>& runs) {
         for (const auto& figure : run.figures) all.insert(figure.first);
     }
     std::vector<std::string> columns(all.begin(), all.end());
-    std::ranges::stable_partition(columns, [](const std::string& name) { return name.find('.') == std::string::npos; });
+    std::stable_partition(columns.begin(), columns.end(),
+                          [](const std::string& name) { return name.find('.') == std::string::npos; });
     return columns;
 }
 

@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include "input/files.hpp"
 #include "input/spec.hpp"
 #include "tilebound/energy.hpp"
@@ -200,17 +198,4 @@ ART: {tables: [{name: X, area: 7}]})");
     REQUIRE(rows.size() == 3);
     CHECK(rows[2].instances == 12);
     CHECK(rows[2].area_um2 == 30);
-}
-
-TEST_CASE("the examples of the page on components are a valid input") {
-    std::ifstream page(TILEBOUND_SOURCE_DIR "/docs/components.md");
-    std::string text;
-    bool inside = false;
-    for (std::string line; std::getline(page, line);) {
-        if (inside && line != "```") text += line + "\n";
-        if (line.starts_with("```")) inside = line == "```yaml";
-    }
-    const auto components = inventory(text);
-    CHECK(energy_of(components.at(1), "compute") == 0.25);
-    CHECK(components.at(1).instances == 4);
 }

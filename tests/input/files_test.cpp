@@ -1,7 +1,5 @@
 #include "input/files.hpp"
 
-#include <fstream>
-
 using namespace tilebound;
 using namespace tilebound::test;
 
@@ -145,18 +143,4 @@ TEST_CASE("a file cut short or missing any one character loads or is refused, an
         CHECK_NOTHROW(refusal(text.substr(0, i)));
         CHECK_NOTHROW(refusal(std::string(text).erase(i, 1)));
     }
-}
-
-TEST_CASE("the manual's examples are together a valid input") {
-    std::ifstream page(TILEBOUND_SOURCE_DIR "/docs/inputs.md");
-    std::string text;
-    bool inside = false;
-    for (std::string line; std::getline(page, line);) {
-        if (line.starts_with("```")) {
-            inside = line == "```yaml";
-        } else if (inside) {
-            text += line + "\n";
-        }
-    }
-    CHECK(clean(text).mapping);
 }

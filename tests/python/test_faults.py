@@ -132,6 +132,9 @@ def test_a_name_stays_text_in_every_file(words, name):
         Path("gemm.yaml").write_text(json.dumps({"problem": {
             "name": name, "einsum": "C[m,n] += A[m,k] * B[k,n]", "instance": dict.fromkeys("mnk", 64)}}))
         words[2:4] = ["gemm.yaml"]
+    if words[0] == "sweep":
+        Path("prob.yaml").write_text(json.dumps({"network": {
+            "name": name, "sizes": {"m": 4}, "layers": [{"einsum": "Y[m] += W[m] * X[m]"}]}}))
     done = command(*words, "--json")
     assert done.returncode == 0, done.stderr
     assert json.dumps(name)[1:-1] in json.dumps(json.loads(done.stdout))

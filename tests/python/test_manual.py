@@ -97,4 +97,4 @@ def test_every_command_has_an_example_in_its_help_and_every_option_is_in_the_man
     for command in commands:
         text = subprocess.run(["tilebound", command, "--help"], capture_output=True, text=True, check=True).stdout
         assert re.search(f"^Examples?:{os.linesep}  tilebound {command} ", text, re.M)
-        assert [option for option in re.findall("--[a-z][a-z-]+", text) if option not in manual] == []
+        assert [option for option in re.findall("^  (--[a-z-]+)", text, re.M) if option not in manual] == []

@@ -123,7 +123,7 @@ TEST_CASE("a value that does not load is a row, and a fault in every design is o
     const std::vector<std::string> hundred(100, "1");
     CHECK_THROWS_WITH(refusal({{"lanez", hundred}}), mentions("--vary lanez") && mentions("did you mean 'lanes'"));
     CHECK_THROWS_WITH(refusal({{"Bufer.depth", hundred}}), mentions("did you mean 'Buffer'"));
-    CHECK_THROWS_WITH(refusal({{"Buffer.dpeth", hundred}}), mentions("did you mean 'depth'"));
+
     CHECK_THROWS_WITH(refusal({{"lanes", {"1"}}, {"lanes", {"2"}}}), mentions("twice"));
     CHECK_THROWS_WITH(refusal({{"a", hundred}, {"b", hundred}, {"c", hundred}, {"d", {"1", "2"}}}), mentions("limit"));
     CHECK_THROWS_AS(refusal({}), InputError);

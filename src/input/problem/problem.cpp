@@ -50,7 +50,7 @@ private:
             read_einsum(*formula);
         } else if (shape) {
             read_shape(*shape);
-        } else if (has_every_size(named_shape(default_shape).value_or(Shape{}), sizes)) {
+        } else if (has_every_size(named_shape(default_shape).value_or(ProblemShape{}), sizes)) {
             reader_.warn(whole_, fmt::format("the problem has no 'shape', so it is taken as a {}", default_shape));
             take_named(default_shape);
         } else {
@@ -73,14 +73,14 @@ private:
         return whole_;
     }
 
-    static bool has_every_size(const Shape& shape, const std::vector<Entry>& sizes) {
+    static bool has_every_size(const ProblemShape& shape, const std::vector<Entry>& sizes) {
         return std::ranges::all_of(shape.dimensions, [&](const std::string& dimension) {
             return std::ranges::any_of(sizes, [&](Entry size) { return size.key->text == dimension; });
         });
     }
 
     void take_named(std::string_view called) {
-        shape_ = named_shape(called).value_or(Shape{});
+        shape_ = named_shape(called).value_or(ProblemShape{});
         for (const std::string& coefficient : shape_.coefficients) values_[coefficient] = 1;
         if (name_.empty()) name_ = called;
     }
@@ -245,7 +245,7 @@ private:
 
     const expr::Scope& variables_;
     Reader& reader_;
-    Shape shape_;
+    ProblemShape shape_;
     std::string name_;
     std::vector<Entry> densities_;
     bool from_einsum_ = false;

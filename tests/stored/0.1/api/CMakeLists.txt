@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(uses_0_1 LANGUAGES CXX)
+find_package(tilebound 0.1 REQUIRED)
+add_executable(uses_0_1 program.cpp)
+target_link_libraries(uses_0_1 PRIVATE tilebound::tilebound)
