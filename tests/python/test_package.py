@@ -31,7 +31,7 @@ def results():
 
 
 def test_each_function_gives_what_its_command_prints(conv1d):
-    commands = [["model", *FILES], ["mapper", *FILES[:2], "--top", 2], ["simulate", *FILES],
+    commands = [["model", *FILES], ["mapper", *FILES[:2], "--top", 2], ["simulate", *FILES, "-o", "out"],
                 ["network", "tpu", ATTENTION, "-D", "tokens=4"], ["sweep", *FILES[:2], "--vary", "RF.read_bandwidth=1:3"]]
     for result, words in zip(results(), commands):
         assert timeless(result.to_dict()) == timeless(json.loads(command(*words, "--json").stdout))
