@@ -7,7 +7,7 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parent.parent
 # Headers that are slow to compile, or that must not leak.
-CONFINED = {
+CONFINED: dict[str, list[str]] = {
     "yaml-cpp/": ["input/syntax", "report"],
     "libconfig": ["input/syntax"],
     "tbb/": ["support"],

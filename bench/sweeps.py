@@ -23,9 +23,10 @@ THOUSAND = ["GlobalBuffer.depth=1600:25600:x2", "column.meshX=7:28:7", "PE.meshY
 
 def sweep(program: Path, files: list[str | Path], axes: list[str], *words: str) -> tuple[Usage, dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
-        varied = [word for axis in axes for word in ("--vary", axis)]
-        usage, _ = measured([program, "sweep", *files, *varied, *words, "--threads", "2", "-o", "out"], Path(folder),
-                            LIMIT_SECONDS)
+        varied: list[str | Path] = [word for axis in axes for word in ("--vary", axis)]
+        command: list[str | Path] = [program, "sweep", "--threads", "2", "-o", "out", *words]
+        command += files + varied
+        usage, _ = measured(command, Path(folder), LIMIT_SECONDS)
         return usage, json.loads(Path(folder, "out/sweep.json").read_text())
 
 

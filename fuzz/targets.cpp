@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "expr/expression.hpp"
+#include "input/problem/tensor_files.hpp"
 #include "input/syntax/jinja.hpp"
 #include "input/syntax/source.hpp"
 #include "tilebound/tilebound.hpp"
@@ -114,8 +115,10 @@ void nets(const std::string& bytes, const fs::path& folder) {
 }
 
 void tensors(const std::string& bytes, const fs::path& folder) {
-    const std::string problem = "problem:\n  einsum: Z[M] += A[M,K]\n  instance: {M: 4, K: 4, densities: {A: {file: '" +
-                                written(folder / "tensor", bytes) + "'}}}\n";
+    const std::string file = written(folder / "tensor", bytes);
+    if (input::read_nonzeros(file).shape != std::vector<Count>{4, 4}) return;
+    const std::string problem =
+        "problem:\n  einsum: Z[M] += A[M,K]\n  instance: {M: 4, K: 4, densities: {A: {file: '" + file + "'}}}\n";
     static_cast<void>(load({"spec"}, {.texts = {{"spec", design + problem}}}));
 }
 

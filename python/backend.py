@@ -65,6 +65,10 @@ def install(prefix: str) -> None:
     shutil.rmtree(build)
 
 
+def digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+
+
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
     with tempfile.TemporaryDirectory() as prefix:
         install(prefix)
@@ -74,8 +78,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
     files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
     files[f"{info}/METADATA"] = METADATA.encode()
     files[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: tilebound\nRoot-Is-Purelib: false\nTag: {TAG}\n".encode()
-    record = [f"{name},sha256={base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip('=')},{len(data)}"
-              for name, data in files.items()]
+    record = [f"{name},sha256={digest(data)},{len(data)}" for name, data in files.items()]
     files[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,\n"]).encode()
     wheel = f"{NAME}-{TAG}.whl"
     with zipfile.ZipFile(Path(wheel_directory) / wheel, "w") as archive:
@@ -88,8 +91,8 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     parts = ["CMakeLists.txt", "LICENSE", "README.md", "pyproject.toml", "cmake", "docs", "examples", "include",
-             "python", "specs", "src"]
-    with tarfile.open(Path(sdist_directory) / f"{NAME}.tar.gz", "w:gz") as archive, tempfile.TemporaryDirectory() as made:
+             "packaging", "python", "specs", "src"]
+    with tarfile.open(f"{sdist_directory}/{NAME}.tar.gz", "w:gz") as archive, tempfile.TemporaryDirectory() as made:
         Path(made, "PKG-INFO").write_text(METADATA, encoding="utf-8")
         for path in [Path(made, "PKG-INFO"), *(ROOT / part for part in parts)]:
             archive.add(path, f"{NAME}/{path.name}", filter=lambda item: None if "__pycache__" in item.name else item)

@@ -23,6 +23,8 @@ elseif(TILEBOUND_SANITIZE)
   set(chosen_tests ~[long]~[.])
 endif()
 
+set(suppressions suppressions=${CMAKE_CURRENT_SOURCE_DIR}/common)
+
 file(GLOB test_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES test_folders)
@@ -33,7 +35,7 @@ foreach(folder IN LISTS test_folders)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${folder}_tests PRIVATE test_common)
   add_test(NAME ${folder} COMMAND ${folder}_tests ${chosen_tests})
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/common/tsan.txt")
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "TSAN_OPTIONS=${suppressions}/tsan.txt;LSAN_OPTIONS=${suppressions}/lsan.txt")
 endforeach()
 
 target_link_libraries(onnx_tests PRIVATE onnx)

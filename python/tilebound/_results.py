@@ -37,7 +37,7 @@ class Mapping:
     def __repr__(self) -> str:
         def level(name: str, *loops: List[Tuple[str, int, Optional[int]]]) -> str:
             kinds = zip(("", "x:", "y:"), loops)
-            return " ".join([name, *(f"{kind}{dimension}={trips}" for kind, some in kinds for dimension, trips, _ in some)])
+            return " ".join([name, *(f"{kind}{loop[0]}={loop[1]}" for kind, some in kinds for loop in some)])
 
         return f"<Mapping {' | '.join(level(*one[:4]) for one in self._native.levels())}>"
 
@@ -168,7 +168,7 @@ class _Cost(_Output):
         if isinstance(self._native, _core.Result) and self._native.cycles > 0:
             return getattr(self._native, name)
         if self[name] is None:
-            raise MappingError("\n".join(["error: no mapping is legal", *(why["message"] for why in self["search"]["conflict"])]))
+            raise MappingError("\n".join(f"error: {why['message']}" for why in self["search"]["conflict"]))
         return self[name]
 
     @property

@@ -155,8 +155,8 @@ std::string outcomes_text(const SweepResult& sweep) {
     const std::array<std::string, design_statuses.size()> meanings{
         tally.worst_gap > 0 ? "mapped, each within " + percent(tally.worst_gap) + " of its best"
                             : "mapped, each with a proof",
-        "dropped, as their bounds keep them off the front", "over a limit, as ", "with no mapping, as ",
-        "invalid, as "};
+        "dropped, as their bounds keep them off the front", "over a limit, such as ", "with no mapping, such as ",
+        "invalid, such as "};
     std::string text;
     for (std::size_t i = 0; i < meanings.size(); ++i) {
         if (tally.designs[i] == 0) continue;

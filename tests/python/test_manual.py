@@ -30,7 +30,8 @@ void prepare_next_batch() {}
 
 def blocks(page):
     """The words of each fence, and its text."""
-    for fence, text, hidden in re.findall(r"^```([^\n]*)\n(.*?)^```$|^<!-- run: (.*?) -->$", page.read_text(), re.M | re.S):
+    block = r"^```([^\n]*)\n(.*?)^```$|^<!-- run: (.*?) -->$"
+    for fence, text, hidden in re.findall(block, page.read_text(), re.M | re.S):
         yield (["sh"], hidden) if hidden else (fence.split(), text)
 
 
@@ -70,8 +71,8 @@ def test_the_examples_in_cpp_compile_and_run(conv1d):
         find_package(tilebound REQUIRED)
         add_executable(manual manual.cpp)
         target_link_libraries(manual tilebound::tilebound)""")
-    for step in (["cmake", "--install", BUILD, "--prefix", "prefix"], ["cmake", "-B", "made", "-DCMAKE_PREFIX_PATH=prefix"],
-                 ["cmake", "--build", "made"], ["made/manual"]):
+    for step in (["cmake", "--install", BUILD, "--prefix", "prefix"],
+                 ["cmake", "-B", "made", "-DCMAKE_PREFIX_PATH=prefix"], ["cmake", "--build", "made"], ["made/manual"]):
         subprocess.run(step, check=True)
     assert examples
 

@@ -27,12 +27,14 @@ def timeless(value):
 def results():
     spec = tb.load(*FILES)
     return [tb.evaluate(spec), tb.search(tb.load(*FILES[:2]), top=2), tb.simulate(spec),
-            tb.network("tpu", ATTENTION, defines={"tokens": 4}), tb.sweep(*FILES[:2], vary={"RF.read_bandwidth": range(1, 4)})]
+            tb.network("tpu", ATTENTION, defines={"tokens": 4}),
+            tb.sweep(*FILES[:2], vary={"RF.read_bandwidth": range(1, 4)})]
 
 
 def test_each_function_gives_what_its_command_prints(conv1d):
     commands = [["model", *FILES], ["mapper", *FILES[:2], "--top", 2], ["simulate", *FILES, "-o", "out"],
-                ["network", "tpu", ATTENTION, "-D", "tokens=4"], ["sweep", *FILES[:2], "--vary", "RF.read_bandwidth=1:3"]]
+                ["network", "tpu", ATTENTION, "-D", "tokens=4"],
+                ["sweep", *FILES[:2], "--vary", "RF.read_bandwidth=1:3"]]
     for result, words in zip(results(), commands):
         assert timeless(result.to_dict()) == timeless(json.loads(command(*words, "--json").stdout))
 

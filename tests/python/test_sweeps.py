@@ -20,7 +20,8 @@ WORDS = ["sweep", *FILES, *(word for axis in VARY.items() for word in ("--vary",
 
 
 def saved_designs(folder):
-    lines = (folder / "checkpoint.jsonl").read_text().split("\n")[1:-1] if (folder / "checkpoint.jsonl").exists() else []
+    checkpoint = folder / "checkpoint.jsonl"
+    lines = checkpoint.read_text().split("\n")[1:-1] if checkpoint.exists() else []
     return [record["design"] for record in map(json.loads, lines) if "design" in record]
 
 

@@ -28,7 +28,8 @@ def surface():
     for name in tb.__all__:
         member = getattr(tb, name)
         if inspect.isfunction(member):
-            lines += [f"{name}({one.replace(annotation=one.empty)})" for one in inspect.signature(member).parameters.values()]
+            parameters = inspect.signature(member).parameters.values()
+            lines += [f"{name}({one.replace(annotation=one.empty)})" for one in parameters]
         else:
             own = [inner for kind in member.__mro__ if kind.__module__.startswith("tilebound") for inner in vars(kind)]
             lines += [name, *(f"{name}.{inner}" for inner in own if not inner.startswith("_"))]

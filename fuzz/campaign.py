@@ -20,6 +20,17 @@ ALSO = {
     "csv": ["examples/plug_ins/prices.csv"],
 }
 LONGEST = {"einsum": 256, "factors": 256, "expressions": 256, "tensors": 1024, "nets": 2048, "traces": 2048}
+# The sources whose words a parser looks for, where they are not those of all of input/.
+SOURCES = {"einsum": "problem/einsum.cpp", "factors": "input/schedule/factors.cpp", "expressions": "expr/*.cpp",
+           "traces": "input/gpu/accel_sim*.cpp", "nets": "**/petri*.cpp", "tensors": "input/problem/*.cpp",
+           "onnx": "input/onnx/*.cpp", "workloads": "input/workload/*.cpp", "checkpoints": "explore/sweep/records.cpp"}
+EXTREMES = ["0", "-1", "65536", "2147483648", "4294967296", "4611686018427387904", "9223372036854775807",
+            "-9223372036854775808", "1e308", "1e-320", "inf", "nan", "[]", "{}", "null"]
+
+
+def dictionary(target: str) -> str:
+    text = "".join(file.read_text() for file in (ROOT / "src").glob(SOURCES.get(target, "input/**/*.cpp")))
+    return "".join(f'"{word}"\n' for word in sorted({*re.findall(r'"([\w.!-]{2,40})"', text), *EXTREMES}))
 
 
 def cpu_seconds() -> float:
@@ -39,10 +50,12 @@ def fuzz(target: str, program: Path, work: Path, seconds: float) -> int:
     # On a busy machine a minute holds less than a minute of CPU time, so it runs in turns.
     while (left := seconds - (cpu_seconds() - start)) > 0 and found < 3:
         with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
+            Path(scratch, "words").write_text(dictionary(target))
             done = subprocess.run(
                 [program, f"--target={target}", f"-max_total_time={int(left) + 5}", "-timeout=30", "-rss_limit_mb=2048",
-                 f"-max_len={LONGEST.get(target, 8192)}", f"-artifact_prefix={faults}/{target}-", "-print_final_stats=1",
-                 corpus, SEEDS / target],
+                 f"-max_len={LONGEST.get(target, 8192)}", f"-artifact_prefix={faults}/{target}-",
+                 "-print_final_stats=1", "-dict=words", corpus, SEEDS / target],
+                env={**os.environ, "LSAN_OPTIONS": f"suppressions={ROOT}/tests/common/lsan.txt"},
                 cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False)
         runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", done.stderr)))
         if done.returncode != 0:
@@ -65,7 +78,8 @@ def main() -> int:
     given = parser.parse_args()
     for target in set(given.targets) - set(known):
         parser.error(f"unknown target '{target}'; expected one of: {', '.join(known)}")
-    faults = [fuzz(name, given.program.resolve(), given.work.resolve(), given.seconds) for name in given.targets or known]
+    program, work = given.program.resolve(), given.work.resolve()
+    faults = [fuzz(name, program, work, given.seconds) for name in given.targets or known]
     return int(any(faults))
 
 
