@@ -23,6 +23,7 @@ set_target_properties(describe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_options(describe PRIVATE -O0)
 target_link_libraries(describe PRIVATE tilebound_cli)
 add_custom_command(TARGET describe POST_BUILD COMMAND describe ${described} ${PROJECT_VERSION} VERBATIM)
+add_dependencies(programs describe)
 install(DIRECTORY ${described}/man/ TYPE MAN)
 install(DIRECTORY ${described}/bash-completion ${described}/zsh TYPE DATA)
 

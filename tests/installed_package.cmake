@@ -40,6 +40,7 @@ expect("1024 words of buffer: 768 DRAM accesses" ${WORK}/bin/in_code)
 # 110 accesses of 32 bits at the class's 0.5 pJ a bit, and 400 computes at the table's 0.25 pJ.
 set(plug_ins ${SOURCE}/examples/plug_ins)
 expect("1.860 nJ" ${WORK}/bin/own_estimator ${plug_ins}/prices.csv ${plug_ins}/arch.yaml ${plug_ins}/action_counts.yaml)
+expect("The simulator agrees" ${WORK}/bin/own_simulator)
 expect("The result is right" ${WORK}/bin/two_layers ${WORK}/timeline.json)
 
 expect("eyeriss" ${WORK}/prefix/bin/tilebound list)

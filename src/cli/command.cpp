@@ -43,7 +43,7 @@ void add_file_options(Subcommand& to, Command& command, const std::string& files
                   command.folder = folder;
               }),
         flag("--strict", "Treat warnings as errors", [&] { command.load.strict = true; }),
-        value("-D", "NAME=VALUE", "Set a variable or a template parameter; may be repeated",
+        value("-D", "NAME=VALUE", "Set a variable, a template parameter or COMPONENT.ATTRIBUTE; may be repeated",
               [&](auto, const std::string& text) {
                   const std::size_t equals = text.find('=');
                   if (equals == 0 || equals == std::string::npos)

@@ -81,7 +81,7 @@ Subcommand shared(const std::string& called, const std::shared_ptr<Command>& com
     Subcommand both{called.substr(called.rfind(' ') + 1)};
     add_file_options(both, *command, spec_files(default_files),
                      stand_in ? "Timeloop's files, which otherwise go to the current folder,"
-                              : "the summary, the JSON, the mapping and its action counts");
+                              : "the summary, the JSON, the report and the mapping");
     both.add({
         constraints_option(*command),
         flag("--explain", "Derive each count from the loops, in words", [command] { command->explain = true; }),

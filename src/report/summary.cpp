@@ -122,6 +122,7 @@ std::string verdict(const SearchReport& search) {
     if (search.status == SearchStatus::optimal) return "no mapping in the mapspace is better";
     if (search.status == SearchStatus::infeasible) return "the mapspace holds no legal mapping";
     if (search.interrupted) return "interrupted, so this is the best found so far";
+    if (search.gap == 0) return "no mapping is lower, but one that ties may be better in a later objective";
     return fmt::format("legal, but not proven the best; no mapping is more than {} lower", percent(search.gap));
 }
 

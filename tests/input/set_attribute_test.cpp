@@ -38,6 +38,9 @@ TEST_CASE("an attribute is set in the older dialects too") {
                                {{"RF.entries", "32"}, {"arithmetic.instances", "2"}});
     CHECK(flat.architecture.levels.back().capacity == 32);
     CHECK(flat.architecture.compute.instances == 2);
+    CHECK(tilebound::load({"eyeriss", "gpt2-ffn"}, {.defines = {{"GlobalBuffer.sizeKB", "64"}}})
+              .architecture.levels.at(1)
+              .capacity == 64 * 1024 * 8 / 16);
     const auto tree = with_set(R"(architecture:
   version: 0.3
   subtree:

@@ -75,7 +75,7 @@ void Checkpoint::add(Record record) {
 
 void Checkpoint::refuse(const std::string& why) const {
     throw InputError(
-        fmt::format("this checkpoint is of another sweep: {}; undo that, use another folder, or remove it", why),
+        fmt::format("this checkpoint is of another sweep: {}; run it as before, or start anew in another folder", why),
         {journal_->name()});
 }
 

@@ -35,8 +35,11 @@ std::vector<Diagnostic> warnings_of(const SweepSpec& spec, const std::vector<Net
             };
             const bool of_axis = std::ranges::any_of(spec.axes, is_its_place);
             if (of_axis && !std::ranges::all_of(networks, warns_too)) continue;
-            if (of_axis || spec.load.strict) warning.severity = Severity::error;
-            if (of_axis) warning.place = {"--vary " + warning.place.file.substr(3)};
+            if (spec.load.strict) warning.severity = Severity::error;
+            if (of_axis)
+                warning = {Severity::error,
+                           {"--vary " + warning.place.file.substr(3)},
+                           "this would change nothing: " + warning.message};
             if (seen.insert(to_text(warning)).second) all.push_back(std::move(warning));
         }
     }

@@ -15,6 +15,11 @@ namespace {
 
 bool is_key(Entry entry, std::string_view key) { return same_folded(entry.key->text, key); }
 
+bool is_size(Entry entry) {
+    return index_spelt({"depth", "memory_depth", "data_storage_depth", "entries", "sizeKB"}, entry.key->text)
+        .has_value();
+}
+
 class Setter {
 public:
     Setter(Entry define, Store& store) : define_(define), store_(store) {
@@ -58,6 +63,8 @@ private:
         const Entry made{&store_.nodes.emplace_back(Node{Node::Kind::scalar, define_.key->at, keys.front()}),
                          with(old == copy.entries.end() ? nullptr : old->value, keys.subspan(1))};
         if (old == copy.entries.end()) {
+            // A size replaces one that is given in another unit.
+            if (is_size(made)) std::erase_if(copy.entries, is_size);
             copy.entries.push_back(made);
         } else {
             // Later attributes may be computed from this one, so it keeps its position.
