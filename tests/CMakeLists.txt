@@ -16,7 +16,7 @@ foreach(folder IN ITEMS mapper sparse)
 endforeach()
 target_link_libraries(test_common PUBLIC tilebound fmt::fmt nlohmann_json::nlohmann_json Catch2::Catch2)
 
-# A sanitizer leaves out the long listings of mapspaces, whose code the other tests also reach.
+# A sanitizer leaves out the longest tests, whose code the other tests also reach.
 if(TILEBOUND_SANITIZE STREQUAL thread)
   set(chosen_tests [threads])
 elseif(TILEBOUND_SANITIZE)

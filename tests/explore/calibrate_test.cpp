@@ -93,7 +93,7 @@ TEST_CASE("least squares holds at zero an unknown that would be negative") {
     CHECK(x[1] == 0);
 }
 
-TEST_CASE("known parameters are recovered from noisy measurements") {
+TEST_CASE("known parameters are recovered from noisy measurements", "[long]") {
     Architecture given = truth();
     given.levels[0] = {.name = "DRAM", .read_bandwidth = 8, .prices = {100, 1}};
     const Calibration found = calibrate(
@@ -234,7 +234,7 @@ TEST_CASE("the calibrated file gives the measured figures with any problem") {
     CHECK_THROWS_WITH(load_with("calibration: {version: 1, levels: {DRAM: {read_pj: -1}}}"), mentions("0 or more"));
 }
 
-TEST_CASE("the probes of each dense shipped design run from their files, with no error against themselves") {
+TEST_CASE("the probes of each dense shipped design run from their files, with no error against themselves", "[long]") {
     for (const ShippedSpec& design : shipped_specs()) {
         if (design.kind != "architecture") continue;
         INFO(design.name);

@@ -38,14 +38,15 @@ Result proven_einsum(const std::string& hardware, const std::string& einsum, con
 
 }  // namespace
 
-TEST_CASE("every shipped layer has a mapping on every shipped design, proven on the dense ones") {
+TEST_CASE("every shipped layer has a mapping on every shipped design, proven on the dense ones", "[long]") {
     REQUIRE(shipped("architecture").size() >= 7);
     for (const std::string& hardware : shipped("architecture")) {
         for (const std::string& layer : shipped("problem")) proven(hardware, layer);
     }
 }
 
-TEST_CASE("every shipped design maps strided, dilated, grouped and 3-D convolutions, and GEMMs of any shape") {
+TEST_CASE("every shipped design maps strided, dilated, grouped and 3-D convolutions, and GEMMs of any shape",
+          "[long]") {
     const std::vector<std::pair<std::string, std::string>> layers{
         {"O[M,Q,P] += W[M,C,S,R] * I[C,2*Q+S,2*P+R]", "M: 64, C: 3, P: 112, Q: 112, R: 7, S: 7"},
         {"O[M,Q,P] += W[M,C,S,R] * I[C,Q+12*S,P+12*R]", "M: 256, C: 320, P: 33, Q: 33, R: 3, S: 3"},

@@ -43,7 +43,7 @@ void check_against_brute_force(std::uint64_t seed, const CaseLimits& limits) {
 
 }  // namespace
 
-TEST_CASE("the exact search finds what brute force finds, for every objective") {
+TEST_CASE("the exact search finds what brute force finds, for every objective", "[long]") {
     for (std::uint64_t seed = 0; seed < 2500; ++seed) check_against_brute_force(seed, small);
 }
 
@@ -54,7 +54,7 @@ TEST_CASE("the same on many more and larger cases", "[.soak]") {
     for (std::uint64_t seed = 0; seed < 2000; ++seed) check_against_brute_force(seed, larger);
 }
 
-TEST_CASE("no shortcut changes the best value") {
+TEST_CASE("no shortcut changes the best value", "[long]") {
     using exact::Pruning;
     const auto rule = GENERATE(&Pruning::floors, &Pruning::outlook, &Pruning::paths, &Pruning::early_rest,
                                &Pruning::idle_order, &Pruning::twins, &Pruning::arrangements);

@@ -80,7 +80,8 @@ TEST_CASE("the front holds each mapping that none beats in both energy and cycle
     });
 }
 
-TEST_CASE("each point of a capacity curve is the least traffic at its capacity, and more room saves nothing") {
+TEST_CASE("each point of a capacity curve is the least traffic at its capacity, and more room saves nothing",
+          "[long]") {
     for_each_listed_case(32, [](std::uint64_t seed, const Spec& spec, const std::vector<Priced>& /*costs*/) {
         const std::vector<Level>& levels = spec.architecture.levels;
         if (levels.size() < 2) return;
