@@ -9,26 +9,36 @@ from ._results import PICKLE_FORMAT, Mapping, Result, Simulation, check_format
 AnyMapping = Union[Mapping, Source, Sequence[Dict[str, Any]], None]
 
 
+def _attempt(given: Keywords) -> Union[_core.Spec, InputError]:
+    try:
+        return _core.load(given)
+    except InputError as fault:
+        return fault
+
+
+def _loaded(attempt: Union[_core.Spec, InputError]) -> _core.Spec:
+    if isinstance(attempt, InputError):
+        raise attempt
+    return attempt
+
+
 class Spec:
     """A problem, a design and perhaps a mapping, from `load`. It pickles as its dicts and the paths of its files."""
 
     def __init__(self, given: Keywords) -> None:
         self._given = _inputs.with_whole_paths(given)
-        self._fault: Optional[InputError] = None
-        try:
-            self._native = _core.load(given)
-        except InputError as fault:
-            # As in Timeloop, a `mapping` that is not whole may still constrain a search.
-            try:
-                self._native = _core.load({**given, "for_search": True})
-            except InputError:
-                raise fault from None
-            if any(warning not in str(fault) for warning in self._native.warnings()):
-                raise
-            self._fault = fault
-        self._for_search = self._native
-        if self._native.mapping is not None:
-            self._for_search = _core.load({**given, "for_search": True})
+        # As in Timeloop, a `mapping` may also constrain a search, and may be valid in only one of the two senses.
+        self._for_model = self._for_search = _attempt(given)
+        if isinstance(self._for_model, InputError) or self._for_model.mapping is not None:
+            self._for_search = _attempt({**given, "for_search": True})
+        if isinstance(self._for_model, InputError):
+            # A search that only ignores the mapping, with a warning, does not make it valid.
+            if isinstance(self._for_search, InputError) or any(
+                    warning not in str(self._for_model) for warning in self._for_search.warnings()):
+                raise self._for_model
+            self._native = self._for_search
+        else:
+            self._native = self._for_model
 
     @property
     def mapping(self) -> Optional[Mapping]:
@@ -39,9 +49,10 @@ class Spec:
         if isinstance(mapping, Mapping):
             return self._native, mapping._native
         if mapping is None:
-            if self._native.mapping is None:
-                raise self._fault or InputError("error: no file has a 'mapping'; pass one, or find one with search")
-            return self._native, self._native.mapping
+            own = _loaded(self._for_model).mapping
+            if own is None:
+                raise InputError("error: no file has a 'mapping'; pass one, or find one with search")
+            return self._native, own
         source = {"mapping": mapping} if isinstance(mapping, (list, tuple)) else mapping
         added = _inputs.keywords({"sources": source, "defines": None, **dict.fromkeys(_inputs.FILE_LISTS[1:], ())})
         texts = {"<mapping>": text for text in added["texts"].values()}
@@ -82,7 +93,7 @@ def search(spec: Spec, *, objective: Optional[str] = None, time_limit: float = 1
            remainders: bool = False, top: int = 0, pareto: bool = False, capacity_curve: Optional[str] = None,
            counting: str = "exact", progress: Optional[Callable[[float, float, float, int], object]] = None) -> Result:
     """The best mapping. `progress` gets the seconds, the best value, its bound and the mappings priced so far."""
-    return Result(_core.search(spec._for_search, dict(locals())))
+    return Result(_core.search(_loaded(spec._for_search), dict(locals())))
 
 
 def simulate(spec: Spec, mapping: AnyMapping = None, *, forwarding: bool = True, values: bool = True,

@@ -29,6 +29,7 @@ TEST_CASE("--vary takes lists and ranges") {
     CHECK(values("max(1, 2),3") == R"json(["max(1, 2)",3])json");
     CHECK_THAT(swept(folder, {"--vary", "RF.dpeth=1,2"}).err,
                mentions("error: this would change nothing: unknown key 'dpeth'"));
+    CHECK_THAT(swept(folder, {"/dev/null", "--vary", "RF.depth=4"}).err, mentions("cannot be a pipe or a device"));
     for (const std::string bad : {"4:1", "1:4:0", "0:4:x2", "1:2:3:4", "1:x", "1,,2", "", "1,1", "1,024", "1:1e9"}) {
         const Outcome refused = swept(folder, {"--vary", "RF.depth=" + bad});
         INFO(bad << ": " << refused.err);

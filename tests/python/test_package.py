@@ -50,6 +50,22 @@ def test_dicts_load_as_files_do(conv1d):
     assert tb.simulate(spec).outputs_match
 
 
+def test_a_mapping_may_be_valid_only_as_one_or_only_as_constraints():
+    def with_loops(factors):
+        return tb.load("tpu", {"einsum": "Outputs[N] += Weights[C] * Inputs[N,C]", "instance": {"N": 5, "C": 1},
+                               "mapping": [{"target": target, "type": "temporal", "factors": some}
+                                           for target, some in zip(("DRAM", "UnifiedBuffer"), factors)]})
+
+    uneven = with_loops(["N=3", "N=2,1"])
+    assert tb.evaluate(uneven).computes == 5
+    with pytest.raises(tb.InputError, match="residual"):
+        tb.search(uneven)
+    bounded = with_loops(["N<=1"])
+    assert tb.search(bounded).computes == 5
+    with pytest.raises(tb.InputError):
+        tb.evaluate(bounded)
+
+
 def test_results_and_specs_survive_pickling_whole(conv1d):
     for result in results():
         again = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))

@@ -28,8 +28,6 @@ std::string Inputs::checksum(const std::string& name) {
     if (const auto held = options_.texts.find(name); held != options_.texts.end())
         return checksum_of(std::istringstream(held->second));
     std::error_code error;
-    if (fs::is_other(name, error))
-        throw InputError("a sweep reads its files again for each design, so this cannot be a pipe or a device", {name});
     if (!fs::is_regular_file(name, error)) {
         const std::vector<ShippedSpec> specs = shipped_specs();
         const auto shipped = index_spelt(names_of(specs), name);

@@ -16,6 +16,14 @@ void check_options(const SweepSpec& spec) {
     for (const auto& limit : {spec.max_area_um2, spec.max_power_w}) {
         if (limit && !(*limit > 0)) throw InputError("a limit on area or power must be above 0");
     }
+    for (const auto* files : {&spec.files, &spec.load.constraint_files}) {
+        for (const std::string& file : *files) {
+            std::error_code unreadable;
+            if (std::filesystem::is_other(file, unreadable))
+                throw InputError("a sweep reads its files again for each design, so this cannot be a pipe or a device",
+                                 {file});
+        }
+    }
     for (const SweepAxis& axis : spec.axes) {
         if (spec.load.defines.contains(axis.name))
             throw InputError(fmt::format("'{}' is both set and varied", axis.name));
