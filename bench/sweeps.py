@@ -34,7 +34,8 @@ def speed(program: Path) -> None:
     heading("1,000 designs for resnet18-conv2 on two threads", "Pruning", "Seconds", "Peak MB", "Mapped", "Dropped",
             "Largest gap", "On the front")
     fronts = []
-    for name, words in {"On": [], "Off": ["--no-prune"]}.items():
+    modes: dict[str, list[str]] = {"On": [], "Off": ["--no-prune"]}
+    for name, words in modes.items():
         usage, result = sweep(program, ["eyeriss", "resnet18-conv2"], THOUSAND, *words)
         gap = max(cost["gap"] for design in result["designs"] for cost in design["workloads"])
         row(name, f"{usage.seconds:.1f}", f"{usage.peak_mb:.0f}", result["statuses"]["mapped"],
