@@ -25,6 +25,13 @@ struct Handover {
 #endif
 };
 
+/// An exception also hands over.
+template <void (Handover::*step)()>
+struct OnLeaving {
+    Handover& handover;
+    ~OnLeaving() { (handover.*step)(); }
+};
+
 }  // namespace
 
 void with_threads(int threads, const std::function<void()>& work) {
@@ -43,12 +50,12 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     Handover end;
     const auto run = [&](std::size_t i) {
         start.take();
+        const OnLeaving<&Handover::give> giver{end};
         body(i);
-        end.give();
     };
     start.give();
+    const OnLeaving<&Handover::take> taker{end};
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner()); });
-    end.take();
 }
 
 }  // namespace tilebound
