@@ -196,7 +196,7 @@ void from_files() {
                    .prune = true,
                    .load = options,
                    .workload = workload,
-                   .network = {}},
+                   .network = {.search = {.objective = tb::Objective::delay}}},
                   {.folder = "designs", .shard = 1, .shards = 1, .progress = [](const tb::SweepProgress&) {}});
     tb::merge_sweeps({"designs"}, "merged").for_each_design([](const tb::DesignResult& design) {
         require(design.area_um2 == 2000 && !to_text(design.status).empty(), "four PEs take 2,000 um2");
