@@ -38,6 +38,8 @@ foreach(folder IN LISTS test_folders)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "TSAN_OPTIONS=${suppressions}/tsan.txt;LSAN_OPTIONS=${suppressions}/lsan.txt")
 endforeach()
 
+# The longest starts first.
+set_tests_properties(mapper PROPERTIES COST 100)
 target_link_libraries(onnx_tests PRIVATE onnx)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 

@@ -88,7 +88,7 @@ Spec with_single_words(Spec spec) {
 
 }  // namespace
 
-TEST_CASE("no bound exceeds the cost of a random mapping of a random problem") {
+TEST_CASE("no bound exceeds the cost of a random mapping of a random problem", "[long]") {
     int forwarding = 0;
     for (std::uint64_t seed = 0; seed < 6000; ++seed) {
         INFO("seed " << seed);

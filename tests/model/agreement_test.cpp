@@ -124,7 +124,7 @@ std::map<std::string, int> require_agreement(std::uint64_t first_seed, std::uint
     return cases;
 }
 
-TEST_CASE("the model equals the simulator on random cases that exercise every feature") {
+TEST_CASE("the model equals the simulator on random cases that exercise every feature", "[long]") {
     for (const auto& [feature, cases] : require_agreement(0, 10'000, {})) {
         INFO(feature);
         CHECK(cases >= 100);
