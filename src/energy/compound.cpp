@@ -44,7 +44,7 @@ public:
 private:
     struct Node {
         const CompoundClass* definition = nullptr;  ///< Null for a primitive.
-        expr::Scope scope{};
+        expr::Scope scope{};                        ///< A primitive's attributes are in the bill alone.
         std::vector<Node*> children{};
         double energy_scale = 1;
         std::size_t part = 0;
@@ -89,6 +89,7 @@ private:
             node.energy_scale = instances_of(node.scope.names);
             node.part = bill_.parts.size();
             bill_.parts.push_back({name, {class_name, plain(node.scope.names)}, area_weight * node.energy_scale});
+            node.scope.names.clear();
             return node;
         }
         node.definition = &found->second;
