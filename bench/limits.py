@@ -67,7 +67,7 @@ def beyond() -> Iterator[tuple[str, list[str], str, str]]:
     yield "8192 rows of a table", energy, "in.yaml", "ART:\n  tables:\n" + "  - {name: a, area: 1}\n" * 8193
     yield "1024 subcomponents", energy, "in.yaml", classes(1, 1025)
     yield "32 levels of classes", energy, "in.yaml", classes(33, 1)
-    yield "A million attributes of classes", energy, "in.yaml", classes(12, 10)
+    yield "250,000 attributes of classes", energy, "in.yaml", classes(12, 10)
     yield "400 parts of an expression", [*energy, DESIGN], "in.yaml", "variables: {a: " + "1+" * 1_000_000 + "1}"
     yield "40 levels in an expression", [*energy, DESIGN], "in.yaml", f"variables: {{a: '{'(' * 41}1{')' * 41}'}}"
     yield "4096 items of a list", [*energy, DESIGN], "in.yaml", "variables: {a: range(10**12)}"

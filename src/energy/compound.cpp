@@ -15,7 +15,7 @@ namespace tilebound::energy {
 namespace {
 
 constexpr std::size_t max_nesting = 32;
-constexpr std::size_t max_work = 1'000'000;
+constexpr std::size_t max_work = 250'000;
 
 double product(const Scales& scales, const expr::Scope& scope) {
     double result = 1;
@@ -54,7 +54,7 @@ private:
         work_ += steps;
         if (work_ <= max_work) return;
         throw InputError(
-            "the design is beyond the limit of a million attributes and steps of actions, once its "
+            "the design is beyond the limit of 250,000 attributes and steps of actions, once its "
             "classes and the ranges of their arguments are unfolded");
     }
 
