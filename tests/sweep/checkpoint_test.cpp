@@ -20,12 +20,15 @@ TEST_CASE("a checkpoint cut at any byte resumes to the same result, and runs no 
     const std::string whole = folder.read("out/checkpoint.jsonl");
     REQUIRE(lines_in(whole) == 1 + 60);
     const std::size_t first_line = whole.find('\n');
-    for (const std::size_t kept : {first_line / 2, first_line + 9, whole.size() / 3, whole.size() - 1, whole.size()}) {
+    for (const std::size_t kept : {first_line / 2, first_line, first_line + 9, whole.find('\n', whole.size() / 3),
+                                   whole.size() - 2, whole.size() - 1, whole.size()}) {
         folder.write("out/checkpoint.jsonl", whole.substr(0, kept));
         const SweepResult resumed = sweep(spec, options);
-        CHECK(resumed.resumed == std::max<std::int64_t>(0, lines_in(whole.substr(0, kept)) - 1));
+        // A line that lacks only its newline is whole.
+        CHECK(resumed.resumed == std::max<std::int64_t>(0, lines_in(whole.substr(0, kept + 1)) - 1));
         CHECK(figures_of(resumed) == expected);
-        CHECK(lines_in(folder.read("out/checkpoint.jsonl")) == 1 + 60);
+        CHECK(sweep(spec, options).resumed == 60);
+        CHECK(lines_in(folder.read("out/checkpoint.jsonl")) == (kept == whole.size() - 1 ? 60 : 1 + 60));
     }
 
     std::string damaged = whole;

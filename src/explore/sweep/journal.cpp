@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cerrno>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "tilebound/error.hpp"
@@ -59,7 +60,7 @@ std::optional<std::string> Journal::line_at(Count offset) const {
         const ssize_t got = pread(file_, block.data(), block.size(), offset + std::ssize(line));
         if (got < 0 && errno == EINTR) continue;
         if (got < 0) throw InputError("cannot read this checkpoint: " + last_cause(), {name()});
-        if (got == 0) return std::nullopt;
+        if (got == 0) return nlohmann::json::accept(line) ? std::optional(line) : std::nullopt;
         const std::string_view text(block.data(), static_cast<std::size_t>(got));
         const std::size_t end = text.find('\n');
         line += text.substr(0, end);
@@ -69,6 +70,11 @@ std::optional<std::string> Journal::line_at(Count offset) const {
 }
 
 Count Journal::write_at(Count end, std::string line) {
+    if (!trimmed_ && end > 0) {
+        // The last line may lack its newline.
+        --end;
+        line.insert(0, "\n");
+    }
     if (!trimmed_ && ftruncate(file_, end) != 0) fail_to_write();
     trimmed_ = false;
     line += '\n';

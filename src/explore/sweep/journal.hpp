@@ -1,4 +1,4 @@
-// A file of lines that only grows. A kill or a full disk can cut its last line short, and does no other harm.
+// A file of JSON lines that only grows. A kill or a full disk can cut its last line short, and does no other harm.
 #pragma once
 
 #include <chrono>
@@ -25,7 +25,7 @@ public:
 
     [[nodiscard]] std::string name() const { return path_.string(); }
 
-    /// Without its newline. Nothing where no whole line starts there.
+    /// Without its newline, which the last may lack. Nothing where no whole line starts there.
     [[nodiscard]] std::optional<std::string> line_at(Count offset) const;
 
     /// Writes a line at the end of the last whole one, and returns the new end. Throws OutputError.
