@@ -98,7 +98,7 @@ TEST_CASE("no bound exceeds the cost of a random mapping of a random problem", "
     CHECK(forwarding > 300);
 }
 
-TEST_CASE("no bound exceeds the cost of a random mapping of a convolution") {
+TEST_CASE("no bound exceeds the cost of a random mapping of a convolution", "[long]") {
     const Count stride = GENERATE(1, 2);
     const Count filter = GENERATE(2, 3, 4);
     const auto level = [](const char* name, Count instances, Count mesh_x, double price) {

@@ -44,7 +44,8 @@ bool some_subset_conflicts(const Spec& spec, int size) {
 
 }  // namespace
 
-TEST_CASE("a legal mapping is found exactly when brute force finds one, and costs no less than the compulsory bound") {
+TEST_CASE("a legal mapping is found exactly when brute force finds one, and costs no less than the compulsory bound",
+          "[long]") {
     const bool remainders = GENERATE(false, true);
     int infeasible = 0;
     for (std::uint64_t seed = 0; seed < 1000; ++seed) {

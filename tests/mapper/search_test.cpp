@@ -147,7 +147,7 @@ TEST_CASE("a gap saves work on a real layer") {
     CHECK(near.nodes < whole.nodes);
 }
 
-TEST_CASE("removing a constraint never makes a proven result worse") {
+TEST_CASE("removing a constraint never makes a proven result worse", "[long]") {
     for (std::uint64_t seed = 100; seed < 120; ++seed) {
         Spec spec = random_search(seed, beyond_listing);
         INFO("seed " << seed << "\n" << describe_search(spec));
