@@ -117,8 +117,8 @@ def growth(program: Path, scratch: Path) -> None:
         return ["energy", "eyeriss", "--estimator-table", written("prices.csv", table)]
 
     jobs: list[tuple[str, int, Callable[[int], list[str | Path]]]] = [
-        ("Layers of a network", 300, lambda count: ["network", "tpu", chain(count, scratch)]),
-        ("Layers of a fused network", 300, lambda count: ["network", "tpu", chain(count, scratch), "--fuse"]),
+        ("Layers of a network", 300, lambda count: ["network", "tpu", chain(count, scratch), "--no-fuse"]),
+        ("Layers of a fused network", 300, lambda count: ["network", "tpu", chain(count, scratch)]),
         ("Levels, priced", 6, lambda count: ["model", written("in.yaml", levels(count))]),
         ("Levels, simulated", 6, lambda count: ["simulate", written("in.yaml", levels(count))]),
         ("Instances, priced", 16_384, lambda count: ["model", written("in.yaml", levels(2, count))]),

@@ -32,22 +32,23 @@ def chain(layers: int, scratch: Path) -> Path:
     return path
 
 
-def speed(program: Path, scratch: Path, cases: list[tuple[str, Path]]) -> None:
-    heading("Networks on two threads", "Case", "Layers", "Status", "Seconds", "Peak MB", "Fused: seconds", "Peak MB")
-    for design, model in cases:
-        alone, result = network(program, scratch, design, model)
-        fused, _ = network(program, scratch, design, model, "--fuse")
-        figures = [f"{usage.seconds:.2f} | {usage.peak_mb:.0f}" for usage in (alone, fused)]
-        row(f"{model.stem} on {design}", len(result["layers"]), result["search"]["status"], *figures)
-
-
-def savings(program: Path, scratch: Path, cases: list[tuple[str, Path]]) -> None:
-    heading("What fusion saves", "Case", "DRAM traffic", "Energy", "Cycles")
-    for design, model in cases:
-        _, result = network(program, scratch, design, model, "--fuse")
+def speed(program: Path, scratch: Path, cases: list[tuple[str, list[str | Path]]]) -> None:
+    heading("Networks on two threads", "Case", "Layers", "Unfused: seconds", "Fused: seconds", "Peak MB", "Gap",
+            "DRAM traffic saved", "EDP saved")
+    for name, words in cases:
+        alone, _ = network(program, scratch, *words, "--no-fuse")
+        fused, result = network(program, scratch, *words)
         before = result["fusion"]["unfused"]
-        saved = [f"{1 - result[key] / before[key]:.0%}" for key in ("outer_bytes", "energy_pj", "cycles")]
-        row(f"{model.stem} on {design}", *saved)
+        edp = result["energy_pj"] * result["cycles"] / (before["energy_pj"] * before["cycles"])
+        row(name, len(result["layers"]), f"{alone.seconds:.2f}", f"{fused.seconds:.2f}", f"{fused.peak_mb:.0f}",
+            f"{result['search']['gap']:.1%}", f"{1 - result['outer_bytes'] / before['outer_bytes']:.0%}", f"{1 - edp:.0%}")
+
+
+def attention_cases() -> list[tuple[str, list[str | Path]]]:
+    files: list[str | Path] = [ROOT / "bench/fusion/two-level.yaml", ROOT / "bench/fusion/attention.yaml"]
+    return [(f"Attention, {tokens:,} tokens, {mib} MiB",
+             [*files, "-D", f"tokens={tokens}", "-D", f"bytes={mib << 20}", "--objective", "energy"])
+            for tokens in (4096, 32768) for mib in (1, 8, 32)]
 
 
 def main() -> int:
@@ -59,17 +60,18 @@ def main() -> int:
     options = parser.parse_args()
     program = options.bin.resolve() / "tilebound"
 
-    def given(*cases: tuple[str, Path | None]) -> list[tuple[str, Path]]:
-        return [(design, model.resolve()) for design, model in cases if model]
-
+    models = [("ResNet-18 on eyeriss", "eyeriss", options.resnet18, []),
+              ("MobileNetV2 on eyeriss", "eyeriss", options.mobilenetv2, []),
+              ("Llama-3.1-8B on tpu, 1,024 tokens", "tpu", options.llama, []),
+              ("Llama-3.1-8B on tpu, 32,768 tokens", "tpu", options.llama, ["--context", "32768"])]
     print(machine())
     try:
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
-            chains = [("eyeriss", chain(layers, scratch)) for layers in (100, 1000)]
-            speed(program, scratch, given(("eyeriss", options.resnet18), ("tpu", options.llama), *chains))
-            models = (ROOT / "examples/networks/attention.yaml", options.mobilenetv2)
-            savings(program, scratch, given(*((design, model) for model in models for design in ("eyeriss", "tpu"))))
+            cases = attention_cases()
+            cases += [(name, [design, model.resolve(), *more]) for name, design, model, more in models if model]
+            cases += [("A chain of GEMMs on eyeriss", ["eyeriss", chain(layers, scratch)]) for layers in (100, 1000)]
+            speed(program, scratch, cases)
     except (RunFailed, OSError) as failure:
         print(f"error: {failure}", file=sys.stderr)
         return 1

@@ -16,7 +16,7 @@ target_precompile_headers(tilebound PRIVATE ${common_headers})
 # Optimising takes most of the build, so only the folders with hot loops get more than the least.
 target_compile_options(tilebound PRIVATE ${least_optimised})
 set(folders_at_O1 explore gpu input_gpu manycore)
-set(folders_at_O2 input_syntax_rows sim sim_petri sim_timing sim_values sparse)
+set(folders_at_O2 input_syntax_rows network_fusion sim sim_petri sim_timing sim_values sparse)
 set(folders_at_O3 count mapper mapper_exact mapper_uneven mapping model)
 foreach(effort IN ITEMS O1 O2 O3)
   foreach(folder IN LISTS folders_at_${effort})

@@ -116,6 +116,16 @@ struct Compute {
     friend bool operator==(const Compute&, const Compute&) = default;
 };
 
+/// Runs a network's arithmetic other than its products. Its area and leakage are among `Architecture::others`.
+struct VectorUnit {
+    std::string name{};
+    std::string level{};     ///< From which it takes its operands.
+    std::int64_t lanes = 1;  ///< Operations a cycle, over all its instances.
+    double operation_pj = 0;
+
+    friend bool operator==(const VectorUnit&, const VectorUnit&) = default;
+};
+
 /// A component that is neither a level nor a compute unit, or an overhead such as the clock, with all its instances.
 struct OtherComponent {
     std::string name{};
@@ -130,6 +140,7 @@ struct Architecture {
     Compute compute{};
     double cycle_seconds = 1e-9;  ///< Turns cycles into time. It changes no count and no price.
     std::vector<OtherComponent> others{};
+    std::vector<VectorUnit> vector_units{};  ///< Without any, the compute units do their work too.
 
     friend bool operator==(const Architecture&, const Architecture&) = default;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tilebound/chip.hpp"
+#include "tilebound/network_mapping.hpp"
 #include "tilebound/result.hpp"
 #include "tilebound/search.hpp"
 #include "tilebound/settings.hpp"
@@ -23,6 +24,7 @@ struct NetworkSpec {
     std::vector<Diagnostic> warnings{};  ///< From loading.
     std::optional<Chip> chip{};          ///< With one, the design is that of each core.
     Settings settings{};
+    std::optional<NetworkMapping> mapping{};  ///< With one, it is priced in place of a search for groups.
 };
 
 /// What a model's file leaves open.
@@ -47,12 +49,15 @@ struct WorkloadOptions {
                                        const WorkloadOptions& workload = {});
 
 struct NetworkOptions {
-    /// Its limits hold for each distinct layer. Its lists and its `progress` are not used.
+    /// Its limits hold for each distinct layer. Of its lists only `capacity_curve` is used.
     SearchOptions search{};
-    bool fuse = false;  ///< Keep values on the chip between layers, where that is better.
+    bool fuse = true;  ///< Keep values on the chip between layers, where that is better.
     /// Searches finished and searches known so far. Called from one thread at a time.
     std::function<void(std::int64_t done, std::int64_t total)> progress{};
     ChipOptions chip{};  ///< For a spec that has a chip.
+    /// These stay in the buffer from one run to the next, so that a run never fetches them.
+    bool keep_weights = false;
+    bool keep_cache = false;
 };
 
 struct LayerResult {
@@ -61,10 +66,22 @@ struct LayerResult {
     Layer::Kind kind = Layer::Kind::mapped;
     std::string phase{};
     std::int64_t runs = 1;  ///< Its repeats, times its tiles where it is fused.
-    /// The problem, the mapping and the tiles are those of one run. Cycles, traffic and energy are those of all.
+    /// The problem, the mapping and the tiles are those of its largest tile. Cycles, traffic and energy are those of
+    /// all runs, and the cycles leave out what other layers hide.
     /// A streamed layer has no computes, no mapping and no `search`. A mapped one's `search` says whether its
     /// front was proven; its value, bound and gap are for one run.
     Result result{};
+};
+
+/// One line of a loop tree. The lines below a loop that are deeper than it run once in each of its trips.
+struct TreeLine {
+    enum class Kind { loop, value, layer };
+
+    Kind kind = Kind::layer;
+    std::int64_t depth = 0;
+    std::string name{};    ///< Of the dimension, the value or the layer.
+    std::string detail{};  ///< In words.
+    double bytes = 0;      ///< The room of a value in one instance of its level.
 };
 
 /// Layers that take turns on the chip, and pass values through one buffer.
@@ -74,6 +91,7 @@ struct FusedGroup {
     std::vector<std::string> values{};  ///< Those that never leave the chip.
     std::string cut{};                  ///< In words: "whole", or the dimensions along which it runs tile by tile.
     double occupancy = 0;               ///< The largest share of the buffer that values and tiles take together.
+    std::vector<TreeLine> tree{};
 };
 
 struct Totals {
@@ -125,6 +143,7 @@ struct NetworkResult {
     /// cycles its own time, which in a pipeline overlaps that of others.
     std::optional<ChipResult> chip{};
     Settings settings{};
+    std::optional<NetworkMapping> mapping{};  ///< Of one core. As a spec's `mapping` it gives these figures again.
 };
 
 /// Maps every layer. Throws InputError for malformed values, and MappingError for a layer that has no mapping.

@@ -43,7 +43,10 @@ std::vector<std::filesystem::path> save_as_timeloop(const Spec& spec, const Resu
 
 [[nodiscard]] std::string to_json(const NetworkResult& network);
 
-/// Writes `result.txt`, `result.json`, `report.html` and the three CSV tables in the same way.
+/// A file that `load_network` reads back, beside the design and the model.
+[[nodiscard]] std::string to_yaml(const NetworkMapping& mapping);
+
+/// Writes `result.txt`, `result.json`, `report.html`, `result.map.yaml` and the three CSV tables in the same way.
 std::vector<std::filesystem::path> save(const NetworkResult& network, const std::filesystem::path& folder);
 
 /// A result's summary, then where the cycles go.

@@ -135,6 +135,14 @@ struct OtherResult {
     std::string source{};  ///< As for a level.
 };
 
+/// The arithmetic of a network's layer beside its multiply-accumulates.
+struct VectorWork {
+    std::string unit{};  ///< A vector unit, or the compute units. The energy is part of that one's.
+    std::int64_t operations = 0;
+    std::int64_t cycles = 0;  ///< For which they hold the unit.
+    double energy_pj = 0;
+};
+
 struct CountedAction {
     Action action{};
     double count = 0;  ///< Over all instances. For `leak`, instances in use times cycles.
@@ -221,6 +229,7 @@ struct Result {
     std::optional<SparseComputes> sparse{};  ///< Where the design makes use of zeros.
     Settings settings{};
     std::vector<OtherResult> others{};
+    std::optional<VectorWork> vector{};
 };
 
 }  // namespace tilebound

@@ -11,7 +11,7 @@
 namespace tilebound {
 
 /// It rises whenever the same files would give other figures. Figures of two versions must not be compared.
-inline constexpr int cost_model_version = 2;
+inline constexpr int cost_model_version = 3;
 
 struct Settings {
     /// Every file that was read, included ones too, by the names under which they were found. `save` neither

@@ -17,6 +17,7 @@
 #include "tilebound/host.hpp"
 #include "tilebound/mapping.hpp"
 #include "tilebound/network.hpp"
+#include "tilebound/network_mapping.hpp"
 #include "tilebound/objective.hpp"
 #include "tilebound/output.hpp"
 #include "tilebound/petri.hpp"

@@ -48,10 +48,21 @@ struct Operand {
     friend bool operator==(const Operand&, const Operand&) = default;
 };
 
+/// Query q sees the keys up to `q + past`. Tiles in which no query sees a key are skipped.
+struct Mask {
+    std::string queries{};  ///< A dimension.
+    std::string keys{};
+    std::int64_t past = 0;                 ///< The keys before the first query's own.
+    std::optional<std::int64_t> window{};  ///< With one, it sees only so many of the latest.
+    std::int64_t rows_per_query = 1;       ///< Consecutive indices of `queries`, as of heads that share their keys.
+
+    friend bool operator==(const Mask&, const Mask&) = default;
+};
+
 struct Layer {
     enum class Kind {
         mapped,    ///< Each operation is a multiply-accumulate, and the mapper schedules them.
-        streamed,  ///< Costs the traffic of its words, each moved once: pooling, softmax, a sum of two values.
+        streamed,  ///< Each word passes once through a vector unit: pooling, softmax, a sum of two values.
     };
 
     std::string name{};
@@ -60,10 +71,17 @@ struct Layer {
     /// It has one output. The shipped designs' constraints expect `Weights`, `Inputs` and `Outputs` in a mapped layer.
     Problem problem{};
     std::vector<Operand> operands{};   ///< One for each tensor of the problem, in its order.
-    std::vector<std::string> uncut{};  ///< Dimensions that fusion must not cut, such as the axis of a softmax.
+    std::vector<std::string> uncut{};  ///< Dimensions that fusion must not cut, such as the axis of a norm.
     /// It runs this often, each time on values of its own, as the blocks of a transformer do.
     std::int64_t repeats = 1;
     std::string phase{};  ///< The name of one of `Workload::phases`, if there are any.
+    /// Vector operations for each word of the output. A mapped layer applies them as it writes the word, and has none
+    /// unless given. A streamed one then has as many as join all its operands, and at least one.
+    std::optional<double> operations{};
+    std::string unit{};  ///< The vector unit that does them; the design's first unless given.
+    /// The dimension along which a streamed layer is a softmax. Fusion may cut it, with running statistics.
+    std::string softmax{};
+    std::optional<Mask> mask{};
 
     friend bool operator==(const Layer&, const Layer&) = default;
 };

@@ -93,6 +93,8 @@ SearchOptions search_options(const py::dict& given) {
 NetworkOptions network_options(const py::dict& given) {
     NetworkOptions options{search_options(given)};
     take(given, "fuse", options.fuse);
+    take(given, "keep_weights", options.keep_weights);
+    take(given, "keep_cache", options.keep_cache);
     take(given, "schedule", options.chip.schedule, opt::schedule);
     take(given, "cores", options.chip.cores);
     take(given, "inputs", options.chip.inputs);

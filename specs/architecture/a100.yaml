@@ -82,6 +82,8 @@ architecture:
       attributes: {width: 1024, depth: shared_kib * 8, n_banks: 4, read_bandwidth: 64, write_bandwidth: 64}
     # The 256 KiB of the four sub-cores, as one.
     - !Component {name: Registers, class: SRAM, attributes: {width: 1024, depth: 2048, n_banks: 8}}
+    # The fp32 lanes under `gpu`.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 64, exponent: 8, mantissa: 24}}
     - !Container {name: dot_product, spatial: {meshX: 128}}
     - !Container {name: lane, spatial: {meshY: 8}}
     # The rates are those under `gpu`, over that of fp16. fp32 runs on the ordinary lanes. The scales of energy are

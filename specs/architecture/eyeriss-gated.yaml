@@ -17,6 +17,8 @@ architecture:
       name: GlobalBuffer
       class: SRAM
       attributes: {width: 64, depth: 12800, n_banks: 25, read_bandwidth: 8, write_bandwidth: 4, blocking_fills: true}
+    # Our choice: as many lanes as the buffer can write words.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 4}}
     - !Container {name: column, spatial: {meshX: 14}}
     - !Container {name: PE, spatial: {meshY: 12}, attributes: {width: 16}}
     - !Component {name: InputSpad, class: regfile, attributes: {depth: 12}}

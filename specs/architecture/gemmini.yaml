@@ -21,6 +21,8 @@ architecture:
       name: Scratchpad
       class: SRAM
       attributes: {width: 128, depth: 16384, n_banks: 4, multiple_buffering: 2, read_bandwidth: 32, write_bandwidth: 16}
+    # Our choice: a lane for each column.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 16}}
     - !Container {name: column, spatial: {meshX: 16}}
     # A column's share of the 64 KiB of 32-bit sums.
     - !Component

@@ -36,6 +36,8 @@ architecture:
       name: TileMemory
       class: SRAM
       attributes: {width: 128, depth: 39936, n_banks: 16, read_bandwidth: 16, write_bandwidth: 8}
+    # Our choice.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 4, exponent: 5, mantissa: 11}}
     # The shape of the 64 MACs and the depth of the sums are our choices.
     - !Container {name: unit, spatial: {meshX: 16}}
     - !Component {name: Accumulator, class: regfile, attributes: {datawidth: 32, width: 32, depth: 16}}

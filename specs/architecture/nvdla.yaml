@@ -21,6 +21,8 @@ architecture:
       name: ConvBuffer
       class: SRAM
       attributes: {width: 1024, depth: 4096, n_banks: 16, read_bandwidth: 128, write_bandwidth: 64}
+    # SDP_BS_THROUGHPUT in spec/defs of github.com/nvdla/hw.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 16}}
     - !Container {name: cell, spatial: {meshX: 16}}
     # The 48-bit sums of one stripe, which is at most 32 outputs long. The ports keep up with int8, at two sums a cycle.
     - !Component

@@ -20,6 +20,8 @@ architecture:
       name: GlobalBuffer
       class: SRAM
       attributes: {width: 256, depth: 8192, n_banks: 4, read_bandwidth: 64, write_bandwidth: 32}
+    # Our choice: a lane for each column.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 32}}
     - !Container {name: column, spatial: {meshX: 32}}
     - !Component
       name: Accumulator

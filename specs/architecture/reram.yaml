@@ -21,6 +21,8 @@ architecture:
       name: GlobalBuffer
       class: SRAM
       attributes: {width: 256, depth: 8192, n_banks: 4, shared_bandwidth: 25600}
+    # Our choice: 32 lanes at 1 GHz, which take 800 turns in one of these cycles.
+    - !Component {name: Vector, class: vector_unit, area_scale: 1 / 800, attributes: {lanes: 32 * 800}}
     - !Container {name: array, spatial: {meshX: 4, meshY: 4}}
     - !Component
       name: RowDrivers

@@ -21,6 +21,8 @@ architecture:
       class: SRAM
       attributes:
         {width: 256, depth: 2048, n_banks: 4, read_bandwidth: 32, write_bandwidth: 32, network: mesh, voltage: 0.8}
+    # Our choice: as many lanes as the PEs have.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 128}}
     - !Container {name: PE, spatial: {meshX: 4, meshY: 4}}
     # 8 KiB. Each vector of inputs goes to all the lanes.
     - !Component

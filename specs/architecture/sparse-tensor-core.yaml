@@ -18,6 +18,8 @@ architecture:
       name: SharedMemory
       class: SRAM
       attributes: {width: 512, depth: 2048, n_banks: 4, read_bandwidth: 64, write_bandwidth: 32}
+    # Our choice: a lane for each column.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 16}}
     - !Container {name: column, spatial: {meshX: 16}}
     - !Component {name: Accumulator, class: regfile, attributes: {datawidth: 32, width: 32, depth: 128}}
     - !Container {name: lane, spatial: {meshY: 16}, attributes: {width: 16}}

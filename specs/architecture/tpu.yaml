@@ -22,6 +22,8 @@ architecture:
       class: SRAM
       attributes:
         {width: 2048, depth: 98304, n_banks: 32, multiple_buffering: 2, read_bandwidth: 256, write_bandwidth: 256}
+    # The activation unit, as wide as the paths to and from it.
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 256}}
     - !Container {name: column, spatial: {meshX: 256}}
     # A column's share of the 4 MiB of 32-bit sums, which has room for two tiles.
     - !Component

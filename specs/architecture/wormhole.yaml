@@ -51,6 +51,8 @@ architecture:
       name: L1
       class: SRAM
       attributes: {width: 512, depth: 23424, n_banks: 16, read_bandwidth: 128, write_bandwidth: 64}
+    # 32 lanes of 32 bits ([isa], TensixTile/TensixCoprocessor/VectorUnit.md).
+    - !Component {name: Vector, class: vector_unit, attributes: {lanes: 32, exponent: 8, mantissa: 24}}
     # The matrix unit has 8 x 16 x 16 MACs, and takes one to four passes over a product [matrix]. We
     # take two passes, and lay the 1,024 MACs a cycle out as a square. The depth of the sums is our choice.
     - !Container {name: column, spatial: {meshX: 32}}

@@ -19,7 +19,7 @@ double area_of(const Architecture& architecture) {
     return area;
 }
 
-Totals least_totals(const NetworkSpec& spec, const SearchOptions& options) {
+Totals least_totals(const NetworkSpec& spec, const NetworkOptions& options) {
     return network::least_totals(network::Graph(spec.workload), spec, options);
 }
 

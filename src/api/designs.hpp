@@ -22,8 +22,8 @@ void validate(const NetworkSpec& spec, const NetworkOptions& options);
 /// Of one core.
 [[nodiscard]] double area_of(const Architecture& architecture);
 
-/// No mapping of the network, layer by layer on one core, has fewer cycles or less energy.
-[[nodiscard]] Totals least_totals(const NetworkSpec& spec, const SearchOptions& options);
+/// No schedule of the network on one core has fewer cycles or less energy.
+[[nodiscard]] Totals least_totals(const NetworkSpec& spec, const NetworkOptions& options);
 
 /// As `map_network`, but without `pareto` where the best mapping can be had without it.
 [[nodiscard]] NetworkResult map_for_best(const NetworkSpec& spec, const NetworkOptions& options);

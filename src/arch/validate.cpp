@@ -175,6 +175,13 @@ private:
                 fault("others",
                       fmt::format("beside it, {} must have a finite area and leakage of 0 or more", other.name));
         }
+        for (const VectorUnit& unit : architecture_.vector_units) {
+            if (unit.lanes < 1 || !(unit.operation_pj >= 0 && std::isfinite(unit.operation_pj)))
+                fault("vector_units",
+                      fmt::format("beside it, {} must have a lane and a finite energy of 0 or more", unit.name));
+            if (!index_named(architecture_.levels, unit.level))
+                fault("vector_units", unknown_name("level", unit.level, names_of(architecture_.levels)));
+        }
     }
 
     const Architecture& architecture_;

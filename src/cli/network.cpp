@@ -22,7 +22,8 @@ struct OneNetworkCommand : NetworkCommand {
 
 NetworkResult map_showing_progress(const OneNetworkCommand& command, const NetworkSpec& spec) {
     ProgressLine line;
-    NetworkOptions options{command.search, command.fuse, line.counter(), command.chip};
+    NetworkOptions options = command.network();
+    options.progress = line.counter();
     options.chip.scaling = command.scaling.value_or(command.folder.has_value());
     options.search.stop = ctrl_c();
     return map_network(spec, options);
@@ -67,7 +68,7 @@ Subcommand network_command() {
     const auto command = std::make_shared<OneNetworkCommand>();
     Subcommand network{
         "network", "Map every layer of a neural network or a language model",
-        fmt::format("Examples:\n  tilebound network eyeriss resnet18.onnx --fuse -o out\n"
+        fmt::format("Examples:\n  tilebound network eyeriss resnet18.onnx -o out\n"
                     "  tilebound network tpu config.json --phase decode --batch 8 --context 4096\n"
                     "  tilebound network wormhole resnet50.onnx --cores 64 --schedule pipeline --inputs 16\n\n{}",
                     exit_statuses),
@@ -76,6 +77,9 @@ Subcommand network_command() {
                      "A design, and one model: .onnx, a config.json, a folder of layers or a list of Einsums",
                      "the summary, the JSON, the report and its tables");
     add_network_options(network, *command);
+    std::vector<Option> lists = options_of(SearchOption::Group::trade_offs, command->search);
+    std::erase_if(lists, [](const Option& option) { return option.name != "--capacity-curve"; });
+    network.add(std::move(lists), "Search");
     network.add(scaling_options(*command), "Chips");
     return network;
 }

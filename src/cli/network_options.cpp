@@ -9,7 +9,12 @@ namespace {
 
 std::vector<Option> network_options(NetworkCommand& command) {
     return {
-        flag("--fuse", "Keep values on the chip between layers, where that is better", [&] { command.fuse = true; }),
+        flag("--fuse", "Keep values on the chip between layers, where that is better (default)",
+             [&] { command.fuse = true; }),
+        flag("--no-fuse", "Run layer by layer", [&] { command.fuse = false; }),
+        flag("--keep-weights", "The weights stay in the buffer from one run to the next",
+             [&] { command.keep_weights = true; }),
+        flag("--keep-cache", "The KV cache does", [&] { command.keep_cache = true; }),
         value("--weight-density", "X", "The share of nonzero weights, as in 0.3, or a pattern such as 2:4",
               [&](auto option, const auto& text) { command.workload.weight_density = density(option, text); }),
         value("--activation-density", "X", "Likewise, of the values that layers write",

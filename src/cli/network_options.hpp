@@ -10,9 +10,13 @@ namespace tilebound::cli {
 
 struct NetworkCommand : Command {
     WorkloadOptions workload{};
-    bool fuse = false;
+    bool fuse = true;
+    bool keep_weights = false;
+    bool keep_cache = false;
     ChipOptions chip{};
     std::string chip_option{};  ///< One that was given, of those that need a chip.
+
+    [[nodiscard]] NetworkOptions network() const { return {search, fuse, {}, chip, keep_weights, keep_cache}; }
 };
 
 /// Those of constraints, precisions, language models, chips and the search.

@@ -28,7 +28,7 @@ SweepResult sweep_showing_progress(const SweepCommand& command) {
     spec.files = command.files;
     spec.load = load_options(command);
     spec.workload = command.workload;
-    spec.network = {.search = command.search, .fuse = command.fuse, .chip = command.chip};
+    spec.network = command.network();
     spec.network.search.stop = ctrl_c();
     ProgressLine line;
     SweepOptions options = command.options;

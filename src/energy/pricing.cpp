@@ -98,12 +98,22 @@ void trace_prices(const Spec& spec, Result& result) {
     }
     const Compute& compute = spec.architecture.compute;
     ActionCounter ledger(spec, compute.name);
-    ledger.add(energy::compute_names, compute.compute_pj, static_cast<double>(result.computes));
+    const auto vector_work = [&](const std::string& unit) {
+        return result.vector && result.vector->unit == unit ? static_cast<double>(result.vector->operations) : 0;
+    };
+    ledger.add(energy::compute_names, compute.compute_pj,
+               static_cast<double>(result.computes) + vector_work(compute.name));
     close(ledger, result.compute, compute.leak_pj);
     for (OtherResult& other : result.others) {
-        ActionCounter cycles(spec, other.name);
-        cycles.add_leakage(other.energy_pj);
-        keep(cycles, other);
+        ActionCounter actions(spec, other.name);
+        double leak_pj = other.energy_pj;
+        if (const auto unit = index_named(spec.architecture.vector_units, other.name)) {
+            const double price = spec.architecture.vector_units[*unit].operation_pj;
+            actions.add(energy::compute_names, price, vector_work(other.name));
+            leak_pj -= price * vector_work(other.name);
+        }
+        actions.add_leakage(leak_pj);
+        keep(actions, other);
     }
 }
 

@@ -22,6 +22,7 @@ namespace {
 
 Spec lower(const Fields& top, const LoadOptions& options, Reader& reader) {
     settle_other_sections(top, reader);
+    top.misplaced({"network_mapping"}, "it is a schedule for 'tilebound network'");
     top.ignore({"chip"});
     PriceSource prices(top, options, reader);
     ReadProblem problem;

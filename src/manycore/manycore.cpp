@@ -163,8 +163,6 @@ private:
 };
 
 void check(const NetworkOptions& options, const Spec& core) {
-    if (options.fuse)
-        throw InputError("fusion is for one core; on a chip, the bsp and pipeline schedules keep values in SRAM");
     if (options.chip.inputs < 1) throw InputError("the number of inputs must be at least 1");
     if (!(options.chip.expert_skew >= 1)) throw InputError("the skew of experts must be at least 1");
     if (!network::buffer_of(core.architecture))

@@ -8,7 +8,7 @@
 
 #include "arch/built.hpp"
 #include "model/level_cost.hpp"
-#include "network/plan.hpp"
+#include "network/results.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::manycore {
@@ -140,7 +140,7 @@ LayerResult layer_result(const Machine& machine, const PlacedRepeats& runs, Coun
     if (runs.held_bits > 0) {
         const int sram = network::buffer_of(machine.core).value();
         Result one = part;
-        network::show_held_room(one, way.solution->architecture(), runs.held_bits);
+        network::show_held_room(one, way.solution->architecture(), sram, runs.held_bits);
         all.levels[sram].occupancy = one.levels[sram].occupancy;
     }
     return {layer.name, layer.operation, layer.kind, layer.phase, runs.pieces, std::move(all)};

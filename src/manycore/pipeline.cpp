@@ -6,7 +6,8 @@
 #include <queue>
 
 #include "manycore/schedules.hpp"
-#include "network/chain.hpp"
+#include "network/axes.hpp"
+#include "support/primes.hpp"
 
 namespace tilebound::manycore {
 namespace {
@@ -127,36 +128,38 @@ private:
         return made;
     }
 
-    /// Too few inputs to fill the stages are cut along an axis that runs through every layer, and no weight.
-    [[nodiscard]] network::Cut cut(const network::Chain& chain, std::size_t stages) const {
+    /// Too few inputs to fill the stages are cut along an axis that runs through every layer, and no weight or sum.
+    /// Returns the pieces of an input, and sets the problems to one piece.
+    Count cut(std::size_t first, std::size_t stages, std::vector<Problem>& problems) const {
         const Count wanted = divide_up(4 * static_cast<Count>(stages), machine_.options.inputs);
-        const auto cuts_no_weight = [&](const network::Cut& cut) {
-            for (std::size_t i = 0; i < chain.size(); ++i) {
-                const Problem& whole = graph_.layer(chain.first() + i).problem;
-                const Problem piece = chain.tile(cut, i);
+        if (stages == 1 || wanted == 1) return 1;
+        const auto is_free = [&](const network::SharedAxis& axis) {
+            for (std::size_t at = axis.first; at < axis.end; ++at) {
+                const Problem& whole = graph_.layer(at).problem;
                 for (std::size_t t = 0; t < whole.tensors.size(); ++t) {
-                    if (machine_.lasting_bits({chain.first() + i, t}, 1) > 0 &&
-                        box_words(piece, piece.tensors[t]) < box_words(whole, whole.tensors[t]))
-                        return false;
+                    const bool cuts = uses(whole.tensors[t], whole.dimensions[axis.dimension(at)].name);
+                    if (cuts ? machine_.lasting_bits({at, t}, 1) > 0 : whole.tensors[t].output) return false;
                 }
             }
-            return true;
+            return axis.aligned;
         };
-        for (const network::CutAxis& axis : stages > 1 && wanted > 1 ? chain.axes() : std::vector<network::CutAxis>{}) {
-            network::Cut made = chain.cut({}, axis, wanted);
-            if (axis.aligned && cuts_no_weight(made)) return made;
+        for (const network::SharedAxis& axis : network::shared_axes(graph_, first, first + problems.size())) {
+            if (!is_free(axis)) continue;
+            const std::vector<Count> counts = divisors(axis.sizes.back());
+            const Count pieces = *std::ranges::lower_bound(counts, std::min(wanted, counts.back()));
+            for (std::size_t i = 0; i < problems.size(); ++i) problems[i].dimensions[axis.dimensions[i]].size /= pieces;
+            return pieces;
         }
-        return chain.whole();
+        return 1;
     }
 
     Segment segment(std::size_t first, std::size_t end, std::size_t count, bool loads) {
-        const network::Chain chain(graph_, first, end);
-        const network::Cut pieces = cut(chain, count);
         std::vector<Problem> problems;
-        problems.reserve(chain.size());
-        for (std::size_t i = 0; i < chain.size(); ++i) problems.push_back(chain.tile(pieces, i));
+        problems.reserve(end - first);
+        for (std::size_t at = first; at < end; ++at) problems.push_back(graph_.layer(at).problem);
+        const Count pieces = cut(first, count, problems);
         Segment made{first, place(machine_, placer_, stages(first, end, count), problems, cost_, loads),
-                     saturating_product(pieces.tiles.front(), machine_.options.inputs), loads};
+                     saturating_product(pieces, machine_.options.inputs), loads};
         time(machine_, made);
         return made;
     }

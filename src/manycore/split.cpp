@@ -30,7 +30,8 @@ bool may_split(const Layer& layer, const Problem& whole, const std::string& name
             return (rank.size() > 1) == in_window && std::ranges::count(rank, name, &Term::dimension) > 0;
         });
     };
-    if (std::ranges::count(layer.uncut, name) > 0 || uses(output_of(whole), true)) return false;
+    if (std::ranges::count(layer.uncut, name) > 0 || name == layer.softmax || uses(output_of(whole), true))
+        return false;
     return uses(output_of(whole), false) ||
            (layer.kind == Layer::Kind::mapped &&
             std::ranges::none_of(whole.tensors, [&](const Tensor& tensor) { return uses(tensor, true); }));

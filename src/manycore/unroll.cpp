@@ -2,14 +2,55 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
+#include "network/masks.hpp"
+#include "support/names.hpp"
+#include "support/primes.hpp"
 #include "tilebound/error.hpp"
 
 namespace tilebound::manycore {
 namespace {
 
 constexpr std::size_t most_layers = 100'000;
+
+/// Cores run no loops that could skip masked tiles. So a masked product becomes equal stretches of queries, each with
+/// as many keys of its own, which together are at least the work that the mask leaves. Returns how many.
+Count stretches_of(const Layer& layer) {
+    if (!layer.mask || layer.mask->past > 0) return 1;
+    const auto size = [&](const std::string& name) {
+        return layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, name)].size;
+    };
+    const auto has_groups = [](const Tensor& tensor) { return uses(tensor, "G"); };
+    if (size(layer.mask->queries) != size(layer.mask->keys) * layer.mask->rows_per_query ||
+        !std::ranges::all_of(layer.problem.tensors, has_groups))
+        return 1;
+    // The diagonal itself is not counted, so that a causal mask leaves a half.
+    const double most = 1 / (network::MaskShape(layer).density() - 0.5 / real(size(layer.mask->keys)));
+    const std::vector<Count> counts = divisors(size(layer.mask->keys));
+    return *(std::ranges::upper_bound(counts, static_cast<Count>(most + 1e-6)) - 1);
+}
+
+void stretch_masked_layers(Workload& workload) {
+    for (Layer& layer : workload.layers) {
+        const Count parts = stretches_of(layer);
+        if (parts == 1) continue;
+        const Mask mask = std::exchange(layer.mask, std::nullopt).value();
+        for (Dimension& dimension : layer.problem.dimensions) {
+            if (dimension.name == mask.queries || dimension.name == mask.keys) dimension.size /= parts;
+            if (dimension.name == "G") dimension.size *= parts;
+        }
+        for (std::size_t t = 0; t < layer.operands.size(); ++t) {
+            const Tensor& tensor = layer.problem.tensors[t];
+            std::vector<Count>& shape = workload.values[layer.operands[t].value].shape;
+            if (tensor.output && uses(tensor, mask.queries) && uses(tensor, mask.keys))
+                shape = extents(tensor, layer.problem);
+            if (shape != extents(tensor, layer.problem)) layer.operands[t].axes.clear();
+        }
+    }
+}
 
 class Unroller {
 public:
@@ -28,6 +69,7 @@ public:
             }
             first = end;
         }
+        stretch_masked_layers(done_.workload);
         return std::move(done_);
     }
 

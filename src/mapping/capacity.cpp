@@ -55,7 +55,9 @@ public:
                 wide = std::max({wide, width(t, below), real(levels[below].partial_sum_bits.value_or(0))});
         }
         if (room.formatted.has(t)) return;
-        bits_[t] += words(t, room.set_aside.has(t) ? design_.sizes.data() : extents_) * (wide - width(t, level_));
+        const double tile =
+            room.set_aside.has(t) ? words(t, design_.sizes.data()) / real(room.sharers) : words(t, extents_);
+        bits_[t] += tile * (wide - width(t, level_));
     }
 
     [[nodiscard]] bool fits() const { return total() <= design_.room[level_].capacity.count(); }

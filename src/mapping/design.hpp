@@ -80,7 +80,8 @@ struct Design {
     [[nodiscard]] Bits widening(LevelId level, TensorId tensor, Count tile, Bits sum) const {
         const Room& here = room[level];
         if (here.formatted.has(tensor)) return {};
-        return Words(here.set_aside.has(tensor) ? shapes[tensor].tile(sizes.data()) : tile) * (sum - here.word[tensor]);
+        if (here.set_aside.has(tensor)) tile = shapes[tensor].tile(sizes.data()) / here.sharers;
+        return Words(tile) * (sum - here.word[tensor]);
     }
 
     /// The words that lie side by side in what a level with bursts serves for a block of operations. A row runs on

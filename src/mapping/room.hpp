@@ -23,7 +23,8 @@ struct Room {
     std::optional<Bits> stated_sum{};
     /// The tensors that have room for all their words outside `capacity`, as the values between fused layers do.
     BitSet set_aside;
-    BitSet formatted;  ///< The tensors whose tiles a sparse format sizes.
+    Count sharers = 1;  ///< The instances among which a set-aside output is divided.
+    BitSet formatted;   ///< The tensors whose tiles a sparse format sizes.
 
     [[nodiscard]] bool bounded() const { return capacity < unbounded; }
     /// What a tile takes of the capacity, at the width of an ordinary word.

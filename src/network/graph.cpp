@@ -27,10 +27,32 @@ void check(const Value& value) {
             fmt::format("value '{}' must have 1 to {} bits, not {}", value.name, widest, value.bits->bits));
 }
 
+void check_vector_work(const Layer& layer) {
+    const std::vector<Dimension>& dimensions = layer.problem.dimensions;
+    const auto size_of = [&](const std::string& name) {
+        const auto found = index_named(dimensions, name);
+        if (!found) refuse(layer, unknown_name("dimension", name, names_of(dimensions)));
+        return dimensions[*found].size;
+    };
+    if (layer.operations && !(*layer.operations >= 0 && std::isfinite(*layer.operations)))
+        refuse(layer, "its operations must be a finite number from 0");
+    if (!layer.softmax.empty() && size_of(layer.softmax) > 0 && layer.kind != Layer::Kind::streamed)
+        refuse(layer, "only a streamed layer can be a softmax");
+    if (!layer.mask) return;
+    const Mask& mask = *layer.mask;
+    const Count rows = size_of(mask.queries);
+    if (mask.queries == mask.keys || mask.rows_per_query < 1 || rows % mask.rows_per_query != 0 ||
+        mask.window.value_or(1) < 1)
+        refuse(layer, "its mask needs two dimensions, whole queries and a window of at least 1");
+    if (mask.past < 0 || mask.past > size_of(mask.keys) - rows / mask.rows_per_query)
+        refuse(layer, "its mask needs a key for each query, beside those of the past");
+}
+
 void check(const Layer& layer, const Workload& workload) {
     const std::vector<Tensor>& tensors = layer.problem.tensors;
     if (const auto found = faults(layer.problem); !found.empty()) refuse(layer, found.front().message);
     if (std::ranges::count(tensors, true, &Tensor::output) != 1) refuse(layer, "it must have one output");
+    check_vector_work(layer);
     if (layer.repeats < 1) refuse(layer, "it must run at least once");
     if (layer.operands.size() != tensors.size())
         refuse(layer, fmt::format("it has {} tensors but {} operands", tensors.size(), layer.operands.size()));
@@ -93,13 +115,17 @@ private:
 }  // namespace
 
 Graph::Graph(const Workload& workload)
-    : workload_(workload), writers_(workload.values.size()), readers_(workload.values.size()) {
+    : workload_(workload),
+      writers_(workload.values.size()),
+      readers_(workload.values.size()),
+      uses_(workload.values.size()) {
     for (const Value& value : workload.values) check(value);
     for (const Layer& layer : workload.layers) check(layer, workload);
     boost::depth_first_search(needs_of(workload), boost::visitor(Orderer(workload, layers_)));
     for (std::size_t at = 0; at < size(); ++at) {
         for (std::size_t t = 0; t < layer(at).operands.size(); ++t) {
             const Use use{at, t};
+            uses_[operand(use).value].push_back(use);
             if (tensor(use).output) {
                 writers_[operand(use).value] = use;
             } else {

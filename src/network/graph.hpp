@@ -34,12 +34,15 @@ public:
     [[nodiscard]] const std::optional<Use>& writer(std::size_t value) const { return writers_[value]; }
     /// In the order in which they run.
     [[nodiscard]] const std::vector<Use>& readers(std::size_t value) const { return readers_[value]; }
+    /// The writer, and then the readers.
+    [[nodiscard]] const std::vector<Use>& uses(std::size_t value) const { return uses_[value]; }
 
 private:
     const Workload& workload_;
     std::vector<const Layer*> layers_;
     std::vector<std::optional<Use>> writers_;
     std::vector<std::vector<Use>> readers_;
+    std::vector<std::vector<Use>> uses_;
 };
 
 [[nodiscard]] Count words(const Value& value);

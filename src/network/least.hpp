@@ -1,4 +1,4 @@
-// What a network must cost, whatever the mappings of its layers.
+// What a network must cost, whatever its schedule.
 #pragma once
 
 #include "network/graph.hpp"
@@ -6,7 +6,7 @@
 
 namespace tilebound::network {
 
-/// Layer by layer. The energy and the cycles are each a bound of their own, and the traffic is left at 0.
-[[nodiscard]] Totals least_totals(const Graph& graph, const NetworkSpec& spec, const SearchOptions& options);
+/// The energy and the cycles are each a bound of their own, and the traffic is left at 0.
+[[nodiscard]] Totals least_totals(const Graph& graph, const NetworkSpec& spec, const NetworkOptions& options);
 
 }  // namespace tilebound::network

@@ -212,6 +212,12 @@ Json result_json(const Result& result) {
     json["counting"] = result.counting == Counting::exact ? "exact" : "timeloop";
     json["cycles"] = figure(known, result.cycles);
     json["computes"] = figure(known, result.computes);
+    if (const auto& work = result.vector) {
+        json["vector"] = {{"unit", work->unit},
+                          {"operations", work->operations},
+                          {"cycles", work->cycles},
+                          {"energy_pj", work->energy_pj}};
+    }
     if (const auto& spared = result.sparse) json["sparse"] = {{"gated", spared->gated}, {"skipped", spared->skipped}};
     json["energy_pj"] = figure(known, result.energy_pj);
     json["area_um2"] = figure(known, result.area_um2);

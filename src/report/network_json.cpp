@@ -41,6 +41,14 @@ Json json_of(const FusedGroup& group) {
     json["values"] = group.values;
     json["cut"] = group.cut;
     json["occupancy"] = group.occupancy;
+    json["tree"] = list_json(group.tree, [](const TreeLine& line) {
+        constexpr std::array kinds{"loop", "value", "layer"};
+        return Json{{"kind", kinds.at(static_cast<std::size_t>(line.kind))},
+                    {"depth", line.depth},
+                    {"name", line.name},
+                    {"detail", line.detail},
+                    {"bytes", line.bytes}};
+    });
     return json;
 }
 

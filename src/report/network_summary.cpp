@@ -10,6 +10,7 @@
 #include "report/outcome.hpp"
 #include "report/sparsity.hpp"
 #include "report/table.hpp"
+#include "report/trade_offs.hpp"
 #include "support/names.hpp"
 #include "tilebound/report.hpp"
 
@@ -77,10 +78,10 @@ std::string headline(const NetworkResult& network) {
 
 std::string verdict(const NetworkResult& network) {
     const SearchReport& search = network.search;
-    if (search.status == SearchStatus::optimal) return "no choice of mappings in the mapspace is better";
+    if (search.status == SearchStatus::optimal) return "no schedule in the mapspace is better";
     if (search.interrupted) return "interrupted, so this is the best found so far";
     if (network.chip) return "the best of the placements tried, which are not all that there are";
-    return fmt::format("not proven the best; no choice of mappings is more than {} lower", percent(search.gap));
+    return fmt::format("not proven the best; no schedule is more than {} lower", percent(search.gap));
 }
 
 std::string proof(const NetworkResult& network) {
@@ -196,20 +197,34 @@ std::string savings(const NetworkResult& network, const FusionResult& fusion) {
     return table.text();
 }
 
+void add_tree_line(const TreeLine& line, TextTable& table) {
+    const char* const verb = line.kind == TreeLine::Kind::loop    ? "for "
+                             : line.kind == TreeLine::Kind::value ? "hold "
+                                                                  : "run ";
+    table.row({std::string(2 * static_cast<std::size_t>(line.depth), ' ') + verb + shortened(line.name),
+               line.kind == TreeLine::Kind::value ? in_unit(line.bytes, "B") : "", printable(line.detail)});
+}
+
 std::string groups(const NetworkResult& network, const FusionResult& fusion) {
     if (fusion.groups.empty()) return "No layers are fused.\n";
-    TextTable table(5);
+    constexpr std::size_t most_lines = 2 * most_layers;
+    TextTable table(3);
     table.heading("Fused groups");
-    table.row({"First layer", "Last layer", "Buffer", "Cut", "Layers", "Values kept", "Full"});
-    for (std::size_t i = 0; i < std::min(fusion.groups.size(), most_layers); ++i) {
-        const FusedGroup& group = fusion.groups[i];
-        if (group.layers.empty()) continue;
-        table.row({shortened(network.layers.at(group.layers.front()).name),
-                   shortened(network.layers.at(group.layers.back()).name), printable(group.level), printable(group.cut),
-                   std::to_string(group.layers.size()), std::to_string(group.values.size()), percent(group.occupancy)});
+    std::size_t shown = 0;
+    std::size_t lines = 0;
+    for (const FusedGroup& group : fusion.groups) {
+        if (!group.layers.empty() && shown < most_lines) {
+            table.heading(fmt::format(" {} to {}, in {} ({} full)",
+                                      shortened(network.layers.at(group.layers.front()).name),
+                                      shortened(network.layers.at(group.layers.back()).name), printable(group.level),
+                                      percent(group.occupancy)));
+        }
+        for (std::size_t i = 0; i < group.tree.size() && shown < most_lines; ++i, ++shown)
+            add_tree_line(group.tree[i], table);
+        lines += group.tree.size();
     }
-    if (fusion.groups.size() > most_layers)
-        table.heading(fmt::format("  and {} more", fusion.groups.size() - most_layers));
+    if (lines > shown)
+        table.heading(fmt::format("  and {} more lines, which the page and the JSON have", lines - shown));
     return table.text();
 }
 
@@ -253,6 +268,7 @@ std::string to_text(const NetworkResult& network) {
         sections.push_back(savings(network, *network.fusion));
         sections.push_back(groups(network, *network.fusion));
     }
+    std::ranges::move(trade_offs(network.search), std::back_inserter(sections));
     if (!network.skipped.empty()) sections.push_back(skipped(network.skipped));
     return joined(sections, "\n");
 }

@@ -58,6 +58,7 @@ std::vector<fs::path> save(const Simulation& simulation, const fs::path& folder)
 
 std::vector<fs::path> save(const NetworkResult& network, const fs::path& folder) {
     std::vector<File> files = report::result_files(network.name, network.layers, to_json(network), to_text(network));
+    if (network.mapping) files.insert(files.begin(), {"result.map.yaml", to_yaml(*network.mapping)});
     if (network.chip)
         files.insert(files.begin(), {trace_file, to_chrome_trace(network.chip->timeline, network.cycle_seconds)});
     return report::write_files(folder, files, network.settings);

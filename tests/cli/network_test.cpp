@@ -25,6 +25,27 @@ TEST_CASE("network maps a list of Einsums, fuses it and saves the result") {
     CHECK(folder.read("out/result.json") == outcome.out);
 }
 
+TEST_CASE("network prices its saved schedule to the same figures, and names the place of a fault in one") {
+    const Folder folder;
+    const auto figures = [](const Outcome& outcome) {
+        return outcome.out.substr(0, outcome.out.find("\"distinct_layers\""));
+    };
+    const std::vector<std::string> given{llama,          "--context", "512",   "-D", "UnifiedBuffer.depth=512",
+                                         "--work-limit", "2000",      "--json"};
+    const auto with = [&](std::vector<std::string> more) {
+        more.insert(more.end(), given.begin(), given.end());
+        return network(folder, more);
+    };
+    const Outcome searched = with({"-o", "out"});
+    REQUIRE(searched.status == 0);
+    REQUIRE(folder.read("out/result.map.yaml").find("step:") != std::string::npos);
+    CHECK(figures(with({"out/result.map.yaml"})) == figures(searched));
+    folder.write("bad.yaml", "network_mapping:\n  tiled:\n    - {first: prefill.scores, last: prefill.contxt}\n");
+    const Outcome refused = with({"bad.yaml"});
+    CHECK(refused.status == 2);
+    CHECK(refused.err.find("bad.yaml:3:37: error: unknown layer 'prefill.contxt'; did you mean") != std::string::npos);
+}
+
 TEST_CASE("network runs the phase of a language model that is asked for, at a precision by name or number") {
     const Folder folder;
     const auto outer_traffic = [&](const std::string& precision) {

@@ -61,7 +61,7 @@ TEST_CASE("a group's query heads share one reading of the cache") {
     CHECK(value_of(workload, fresh, 2).result);
     CHECK(layer_named(workload, "prefill.k_proj").operands[2].value ==
           layer_named(workload, "prefill.scores").operands[0].value);
-    CHECK(layer_named(workload, "prefill.softmax").uncut == std::vector<std::string>{"C"});
+    CHECK(layer_named(workload, "prefill.softmax").softmax == "C");
     for (const char* name : {"scores", "softmax", "context", "gate_proj", "activation", "down_proj"}) {
         for (const Operand& operand : layer_named(workload, std::string("prefill.") + name).operands)
             CHECK_FALSE(operand.axes.empty());
@@ -71,7 +71,7 @@ TEST_CASE("a group's query heads share one reading of the cache") {
 TEST_CASE("a sliding window bounds the keys of a query, in the blocks that have one") {
     const Workload mistral = model_of(config("mistral", R"(, "sliding_window": 4)"), {.context = 12});
     CHECK(sizes_of(layer_named(mistral, "decode.scores")).at("M") == 4);
-    CHECK(sizes_of(layer_named(mistral, "prefill.scores")) == Sizes{{"G", 2 * 3}, {"N", 2 * 4}, {"M", 4}, {"C", 8}});
+    CHECK(layer_named(mistral, "prefill.scores").mask == Mask{"N", "M", 0, 4, 2});
     const std::string gemma = config("gemma3_text", R"(, "sliding_window": 4)");
     const Workload mixed = model_of(R"({"model_type": "gemma3", "text_config": )" + gemma + "}", {.context = 12});
     CHECK(layer_named(mixed, "decode.sliding.scores").repeats == 5);

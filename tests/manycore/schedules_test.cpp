@@ -53,7 +53,7 @@ Count in_memory(const NetworkResult& result, const std::string& tensor) {
 
 TEST_CASE("A chip of one core gives the plain network's result") {
     for (const Workload& workload : {feed_forward(), attention(), residual_block()}) {
-        const NetworkResult plain = map_network(on(small_design(48), workload));
+        const NetworkResult plain = map_network(on(small_design(48), workload), {.fuse = false});
         const NetworkResult chip = map_network(on_mesh(workload, 1, 48));
         CHECK(chip.cycles == plain.cycles);
         CHECK(chip.energy_pj == Approx(plain.energy_pj));

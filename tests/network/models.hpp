@@ -8,6 +8,7 @@
 #include "network/graph.hpp"
 #include "support/names.hpp"
 #include "tilebound/network.hpp"
+#include "tilebound/report.hpp"
 
 namespace tilebound::testing {
 
@@ -52,6 +53,8 @@ public:
         return *this;
     }
 
+    [[nodiscard]] Layer& last() { return workload_.layers.back(); }
+
     [[nodiscard]] Workload done() const { return workload_; }
 
 private:
@@ -65,11 +68,26 @@ inline Workload feed_forward() {
         .done();
 }
 
-inline Workload attention() {
+/// The dimension `t` runs over the keys.
+inline Workload attention(Count rows = 12, Count keys = 12, const std::optional<Mask>& mask = {}, Count heads = 2) {
+    const std::map<std::string, Count> sizes{{"g", heads}, {"n", rows}, {"t", keys}, {"e", 2}};
+    Builder builder;
+    builder.add("S[g,n,t] += K[g,t,e] * Q[g,n,e]", sizes).last().mask = mask;
+    Layer& softmax = builder.stream("A[g,n,t] += S[g,n,t]", {{"g", heads}, {"n", rows}, {"t", keys}}).last();
+    softmax.softmax = "t";
+    softmax.operations = 5;
+    softmax.mask = mask;
+    builder.add("O[g,n,e] += V[g,t,e] * A[g,n,t]", sizes).last().mask = mask;
+    return builder.done();
+}
+
+inline Workload gated_feed_forward(Count rows = 6, Count width = 4, Count hidden = 6) {
+    const std::map<std::string, Count> sizes{{"n", rows}, {"d", width}, {"f", hidden}};
     return Builder()
-        .add("S[g,n,m] += K[g,m,c] * Q[g,n,c]", {{"g", 2}, {"n", 12}, {"m", 12}, {"c", 2}})
-        .stream("A[g,n,m] += S[g,n,m]", {{"g", 2}, {"n", 12}, {"m", 12}}, {"m"})
-        .add("O[g,n,m] += V[g,c,m] * A[g,n,c]", {{"g", 2}, {"n", 12}, {"m", 2}, {"c", 12}})
+        .add("G[n,f] += Wg[d,f] * X[n,d]", sizes)
+        .add("U[n,f] += Wu[d,f] * X[n,d]", sizes)
+        .stream("H[n,f] += G[n,f] * U[n,f]", {{"n", rows}, {"f", hidden}})
+        .add("Y[n,d] += Wd[f,d] * H[n,f]", sizes)
         .done();
 }
 

@@ -2,6 +2,8 @@
 
 #include "common/catch.hpp"
 #include "network/balance.hpp"
+#include "network/fusion/cost_floor.hpp"
+#include "network/fusion/routes.hpp"
 #include "network/models.hpp"
 #include "support/random.hpp"
 
@@ -50,22 +52,30 @@ TEST_CASE("The network's EDP is the least over every choice of one option a laye
         const std::vector<Menu> menus = random_menus(random);
         const network::Balance best = network::balance(menus, Objective::edp);
         CHECK(best.total.energy_pj * best.total.cycles == least_edp(menus));
-        CHECK(best.bound == least_edp(menus));
     }
 }
 
-TEST_CASE("The network's bound holds over options that a search did not get to") {
+TEST_CASE("The best route has the least EDP of all paths, and a floor's corners fence in its points") {
     RandomStream random(2);
     for (int i = 0; i < 300; ++i) {
-        const std::vector<Menu> all = random_menus(random);
-        std::vector<Menu> known = all;
-        for (Menu& menu : known) {
-            if (random.below(2) == 0) continue;
-            menu.bound = least_edp({{menu.options}});
-            menu.proven = false;
-            menu.options.resize(1);
+        // One arc leads around all the others.
+        const std::vector<Menu> menus = random_menus(random);
+        const std::vector<Figures> around = random_menus(random).front().options;
+        std::vector<network::RouteArc> arcs{{0, menus.size(), around}};
+        std::vector<Menu> once = menus;
+        const network::CyclePrices prices = network::prices_around(1, 0);
+        network::CostFloor floor;
+        for (Menu& menu : once) {
+            menu.runs = 1;
+            arcs.push_back({arcs.size() - 1, arcs.size(), menu.options});
+            floor.add(network::CostFloor::of(menu.options, prices), 1);
         }
-        CHECK(network::balance(known, Objective::edp).bound <= least_edp(all) * (1 + 1e-12));
+        const Figures best = network::best_route(arcs, menus.size() + 1, menus.size(), Objective::edp).value().total;
+        CHECK(best.energy_pj * best.cycles == std::min(least_edp(once), least_edp({{around}})));
+        std::vector<Figures> corners;
+        for (const network::FloorCorner& corner : floor.corners(Objective::edp, prices))
+            corners.push_back(corner.figures);
+        CHECK(least_edp({{corners}}) <= least_edp(once) * (1 + 1e-12));
     }
 }
 
@@ -78,7 +88,7 @@ TEST_CASE("A network combines its layers' fronts, and adds up to its layers", "[
         for (const Alternative& point : alone.search->pareto->mappings)
             menu.options.push_back({point.energy_pj, static_cast<double>(point.cycles)});
     }
-    const NetworkResult result = map_network(spec);
+    const NetworkResult result = map_network(spec, {.fuse = false});
     CHECK(result.search.status == SearchStatus::optimal);
     CHECK(std::abs(result.search.value / least_edp(menus) - 1) < 1e-9);
     CHECK(std::abs(result.energy_pj * static_cast<double>(result.cycles) / least_edp(menus) - 1) < 1e-9);
@@ -106,7 +116,7 @@ TEST_CASE("A streamed layer moves each word once, at its value's width") {
     const NetworkResult result = map_network(on(small_design(64), workload));
     CHECK(result.computes == 0);
     CHECK(result.cycles == 40 + 4 + 40);
-    CHECK(result.energy_pj == 84 * 100 + 44 * (5 + 6) + 40 * 6);
+    CHECK(result.energy_pj == 84 * 100 + 44 * (5 + 6) + 40 * 6 + 40);
     for (Value& value : workload.values) value.bits = 4;
     const NetworkResult narrow = map_network(on(small_design(64), workload));
     CHECK(narrow.cycles == 42);
@@ -121,7 +131,7 @@ TEST_CASE("A phase reports its tokens' rate and energy, and the cache's traffic"
     const PhaseResult phase = map_network(on(small_design(64), workload)).phases.at(0);
     CHECK(phase.kv_bytes == 50);
     CHECK(std::abs(phase.tokens_per_second * 100e-9 - 2) < 1e-9);
-    CHECK(std::abs(phase.joules_per_token * 2e12 - (100 * 100 + 50 * 11 + 50 * 6)) < 1e-6);
+    CHECK(std::abs(phase.joules_per_token * 2e12 - (100 * 100 + 50 * 11 + 50 * 6 + 50)) < 1e-6);
 }
 
 TEST_CASE("Layers run after those whose output they read") {

@@ -163,7 +163,9 @@ TEST_CASE("A fused value takes room for its scales") {
     const auto occupancy = [](const char* name) {
         Workload workload = Builder().stream("B[p] += A[p]", {{"p", 64}}).stream("C[p] += B[p]", {{"p", 64}}).done();
         workload.values.at(index_named(workload.values, "B").value()).bits = number_format(name);
-        return map_network(on(small_design(128), workload), {.fuse = true}).fusion.value().groups.at(0).occupancy;
+        NetworkSpec spec = on(small_design(128), workload);
+        spec.mapping = {.resident = {"B"}};
+        return map_network(spec).fusion.value().groups.at(0).occupancy;
     };
     CHECK(occupancy("int4-g8") - occupancy("int4") == Approx(64 * 2.0 / (128 * 8)));
 }

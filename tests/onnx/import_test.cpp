@@ -78,7 +78,7 @@ TEST_CASE("an activation is folded into its writer only if nothing else reads th
     const Import alone(bytes_of(start + "y = Softmax(r) }"));
     REQUIRE(alone.layers.size() == 2);
     CHECK(alone.skipped.at(0).reason == "fused into p");
-    CHECK(alone.layers[1].uncut == std::vector<std::string>{"C"});
+    CHECK(alone.layers[1].softmax == "C");
     CHECK(Import(bytes_of(start + "y = Add(r, p) }")).layers.size() == 3);
 }
 

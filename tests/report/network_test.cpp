@@ -33,7 +33,9 @@ TEST_CASE("a network's JSON holds each figure under its documented key") {
         "utilization": 0.25, "outer_bytes": 3000, "cycle_seconds": 0.5e-9, "parameters": 1234567,
         "kv_bytes_per_token": 96, "distinct_layers": 2, "warnings": [],
         "pareto": [{"cycles": 1800, "energy_pj": 30000}, {"cycles": 2000, "energy_pj": 20000}],
-        "fusion": {"groups": [{"layers": [0, 1], "level": "RF", "values": ["x"], "cut": "along P", "occupancy": 0.5}],
+        "fusion": {"groups": [{"layers": [0, 1], "level": "RF", "values": ["x"], "cut": "along P", "occupancy": 0.5,
+                               "tree": [{"kind": "loop", "depth": 0, "name": "P", "detail": "2 tiles of 8", "bytes": 0},
+                                        {"kind": "value", "depth": 1, "name": "x", "detail": "stays", "bytes": 64}]}],
                    "unfused": {"cycles": 2500, "energy_pj": 40000, "outer_bytes": 12000}, "proof": "each group"}})"));
 }
 
@@ -53,13 +55,13 @@ TEST_CASE("a layer of a network is an ordinary result with a name, and a streame
 
 TEST_CASE("a network's summary gives its proof, layers, phases, savings and nodes without a cost") {
     const std::string text = squeezed(sample_network());
-    for (const char* line :
-         {"tiny: 3 layers, 2 mapped and 1 streamed\n", "Cycles 2,000 1.000 us at 2.000 GHz\n", "(gap 10.0%)",
-          "Layers 1 of 2 proven", "conv10 Conv DRAM gap 25.0% 1 1,536 4.000 nJ 20.0%",
-          "pool MaxPool DRAM streamed 1 64 3.000 nJ 15.0%\n", "conv9 Conv MAC proven 2 400",
-          "decode 1 400 13.00 nJ 64.00 B 5,000,000 13.00 nJ\n", "Cycles 2,500 2,000 20.0%\n",
-          "Outer traffic 12.00 kB 3.000 kB 75.0%\n", "each group", "conv10 pool RF along P 2 1 50.0%",
-          "2 nodes (Reshape, Flatten): moves no data\n view, flat\n"})
+    for (const char* line : {"tiny: 3 layers, 2 mapped and 1 streamed\n", "Cycles 2,000 1.000 us at 2.000 GHz\n",
+                             "(gap 10.0%)", "Layers 1 of 2 proven", "conv10 Conv DRAM gap 25.0% 1 1,536 4.000 nJ 20.0%",
+                             "pool MaxPool DRAM streamed 1 64 3.000 nJ 15.0%\n", "conv9 Conv MAC proven 2 400",
+                             "decode 1 400 13.00 nJ 64.00 B 5,000,000 13.00 nJ\n", "Cycles 2,500 2,000 20.0%\n",
+                             "Outer traffic 12.00 kB 3.000 kB 75.0%\n", "each group",
+                             "conv10 to pool, in RF (50.0% full)\n for P 2 tiles of 8\n hold x 64.00 B stays",
+                             "2 nodes (Reshape, Flatten): moves no data\n view, flat\n"})
         CHECK_THAT(text, mentions(line));
 }
 

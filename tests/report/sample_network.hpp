@@ -27,6 +27,8 @@ inline tilebound::NetworkResult sample_network() {
     last.bottleneck = "MAC";
     last.search = {.status = SearchStatus::optimal};
 
+    const std::vector<TreeLine> tree{{TreeLine::Kind::loop, 0, "P", "2 tiles of 8"},
+                                     {TreeLine::Kind::value, 1, "x", "stays", 64}};
     return {.name = "tiny",
             .cycles = 2000,
             .computes = 468,
@@ -44,7 +46,7 @@ inline tilebound::NetworkResult sample_network() {
             .search = {.value = 4e7, .bound = 3.6e7, .gap = 0.1},
             .distinct_layers = 2,
             .pareto = {{1800, 30000}, {2000, 20000}},
-            .fusion = FusionResult{{{{0, 1}, "RF", {"x"}, "along P", 0.5}}, {2500, 40000, 12000}, "each group"},
+            .fusion = FusionResult{{{{0, 1}, "RF", {"x"}, "along P", 0.5, tree}}, {2500, 40000, 12000}, "each group"},
             .phases = {{"prefill", 8, 1600, 7000, 512, 1e7, 8.75e-10}, {"decode", 1, 400, 13000, 64, 5e6, 1.3e-8}},
             .language_model = LanguageModel{1234567, 96}};
 }

@@ -27,9 +27,3 @@ mapping: [{target: Buffer, type: temporal, factors: k=8}]
     };
     CHECK(energy("3") - energy("0") == Approx(8 * 3));
 }
-
-TEST_CASE("Fusion on a sparse design is refused, even where nothing could be fused") {
-    CHECK_THROWS_WITH(
-        tilebound::map_network(tilebound::load_network({"eyeriss-gated", "resnet18-conv2"}), {.fuse = true}),
-        mentions("sparse design"));
-}

@@ -92,6 +92,12 @@ Sheet float_mac(Request& request) {
     return mac_sheet(product, float_adder(request));
 }
 
+// A lane is a multiplier and an adder, of floats if it has a mantissa. An operation uses both.
+Sheet vector_unit(Request& request) {
+    const CircuitCost lane = (request.find({"mantissa"}) ? float_mac(request) : integer_mac(request)).body;
+    return {lane * request.count({"lanes"}), {{"compute", lane.energy_pj}}};
+}
+
 Sheet bitwise(Request& request) {
     const double bits = request.count({"width", "datawidth"}, 1);
     return one_action(logic(request, "bitwise", bits), "process | read access");
@@ -107,6 +113,7 @@ std::vector<ClassModel> logic_classes() {
         {"fpadder", [](Request& r) { return adder_sheet(float_adder(r)); }},
         {"fpmultiplier", [](Request& r) { return multiplier_sheet(float_multiplier(r)); }},
         {"fpmac", float_mac},
+        {"vector_unit", vector_unit},
         {"comparator", [](Request& r) { return comparator_sheet(linear(r, "comparator")); }},
         {"counter", [](Request& r) { return counter_sheet(linear(r, "counter")); }},
         {"shifter", [](Request& r) { return one_action(linear(r, "shifter"), "shift | read access"); }},

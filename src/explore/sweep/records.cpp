@@ -62,6 +62,8 @@ std::map<std::string, std::string> options_of(const SweepSpec& spec) {
         std::visit(set, row.get(spec.network.search));
     }
     all["fuse"] = spec.network.fuse;
+    all["keep_weights"] = spec.network.keep_weights;
+    all["keep_cache"] = spec.network.keep_cache;
     const ChipOptions& chip = spec.network.chip;
     if (chip.schedule) all["schedule"] = name_among(*chip.schedule, {"kernel", "pipeline", "bsp"});
     set_given("cores", chip.cores);

@@ -69,6 +69,7 @@ public:
         options_.progress = {};
         options_.search.progress = {};
         options_.search.threads = trial.threads;
+        options_.search.capacity_curve.reset();
         options_.chip.scaling = false;
     }
 
@@ -119,15 +120,14 @@ private:
                 fmt::format("it draws {:.4g} W on {}, and the limit is {:.4g}", watts, workload, *spec_.max_power_w));
     }
 
-    /// The bounds are those of exact counts, layer by layer.
+    /// The bounds are those of exact counts.
     bool is_dropped(const std::vector<NetworkSpec>& networks, double cycle_seconds) {
         const auto is_no_larger = [&](const DesignPoint& rival) { return rival.area_um2 <= result_.area_um2; };
-        if (options_.fuse || options_.search.counting != Counting::exact ||
-            std::ranges::none_of(trial_.rivals, is_no_larger))
+        if (options_.search.counting != Counting::exact || std::ranges::none_of(trial_.rivals, is_no_larger))
             return false;
         std::vector<WorkloadCost> bounds;
         for (const NetworkSpec& network : networks) {
-            const Totals least = api::least_totals(network, options_.search);
+            const Totals least = api::least_totals(network, options_);
             bounds.push_back({least.cycles, static_cast<double>(least.cycles) * cycle_seconds, least.energy_pj});
         }
         const WorkloadCost least = sum_of(bounds);

@@ -32,7 +32,8 @@ bool has_size(const Component& component) {
 }
 
 void report_no_role(const Component& component, Log& log) {
-    if (const auto nearest = nearest_name(component.class_name, {"DRAM", "SRAM", "regfile", "storage", "intmac"})) {
+    if (const auto nearest =
+            nearest_name(component.class_name, {"DRAM", "SRAM", "regfile", "storage", "intmac", "vector_unit"})) {
         log.error(component.at, fmt::format("unknown class '{}'; did you mean '{}'?", component.class_name, *nearest));
     } else if (has_size(component)) {
         log.mistake(component.at, fmt::format("{0} has a size, but its class '{1}' is no storage, so it would hold "
@@ -49,7 +50,7 @@ Hierarchy sort_by_role(const std::vector<Component>& components, Log& log) {
         } else if (role_of(component) == Role::none && is_network(component)) {
             hierarchy.networks.push_back(&component);
         } else if (role_of(component) == Role::none) {
-            report_no_role(component, log);
+            if (!is_vector_unit(component)) report_no_role(component, log);
         } else if (hierarchy.compute == nullptr) {
             hierarchy.compute = &component;
         } else {
@@ -82,6 +83,26 @@ void add_networks(const Hierarchy& hierarchy, Architecture& architecture, PriceS
         const Field adds = levels[level]->attributes.find({"reduction_supported"});
         if (adds && boolean(adds, log) == false && architecture.levels[level].wires)
             log.mistake(adds->key->at, "'reduction_supported: false' is not supported where the network has a price");
+    }
+}
+
+/// Each takes its operands from the last level before it that can hold some.
+void add_vector_units(const std::vector<Component>& components, Architecture& architecture, PriceSource& prices,
+                      Log& log) {
+    const Level* above = nullptr;
+    auto level = architecture.levels.begin();
+    for (const Component& component : components) {
+        if (role_of(component) == Role::storage && level++->capacity != 0) above = &*(level - 1);
+        if (!is_vector_unit(component)) continue;
+        const auto lanes = integer_from(1, component.attributes.require({"lanes"}, component.name), log);
+        if (above == nullptr) {
+            log.error(component.at,
+                      fmt::format("{} has no level above it; put it after the one that it reads", component.name));
+        }
+        if (!lanes || above == nullptr) continue;
+        VectorUnit& unit = architecture.vector_units.emplace_back(
+            VectorUnit{component.name, above->name, saturating_product(*lanes, component.instances)});
+        prices.price(component, unit);
     }
 }
 
@@ -122,6 +143,7 @@ Architecture build(const std::vector<Component>& components, const Fields& secti
     }));
     if (reader.errors() > before) return architecture;
     add_networks(hierarchy, architecture, prices, reader);
+    add_vector_units(components, architecture, prices, reader);
     for (const Component& component : components) {
         if (role_of(component) == Role::none) prices.add_other(component, architecture);
     }

@@ -11,6 +11,8 @@ bool class_has(const Component& component, Keys words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return name.find(word) != std::string::npos; });
 }
 
+bool is_vector_unit(const Component& component) { return class_has(component, {"vector_unit"}); }
+
 Role role_of(const Component& component) {
     if (class_has(component, {"dram", "sram", "regfile", "smartbuffer", "storage"})) return Role::storage;
     return class_has(component, {"mac", "compute"}) ? Role::compute : Role::none;

@@ -32,6 +32,8 @@ enum class Role { none, storage, compute };
 
 /// As in Timeloop, a word within the class's name gives a component its role.
 [[nodiscard]] Role role_of(const Component& component);
+/// It has no role in the hierarchy that a mapping describes.
+[[nodiscard]] bool is_vector_unit(const Component& component);
 [[nodiscard]] bool class_has(const Component& component, Keys words);
 
 }  // namespace tilebound::input

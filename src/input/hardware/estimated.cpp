@@ -120,6 +120,7 @@ void accept_estimator_attributes(const Fields& attributes) {
                        "datawidth_a",
                        "datawidth_b",
                        "bits",
+                       "lanes",
                        "depth",
                        "memory_width",
                        "memory_depth",

@@ -22,26 +22,26 @@ using energy::energy_like;
 using energy::energy_of;
 
 /// The actions that a hierarchy of levels cannot do without.
-std::vector<std::string> essential_actions(Role role) {
-    if (role == Role::storage) return {"read", "write"};
-    if (role == Role::compute) return {"compute"};
+std::vector<std::string> essential_actions(const Component& component) {
+    if (role_of(component) == Role::storage) return {"read", "write"};
+    if (role_of(component) == Role::compute || is_vector_unit(component)) return {"compute"};
     return {};
 }
 
 /// One number for every access or compute, or a number for each action.
-std::vector<PricedAction> written_actions(Entry written, Role role, Log& log) {
+std::vector<PricedAction> written_actions(Entry written, const Component& component, Log& log) {
     std::vector<PricedAction> actions;
     if (written.value->kind == Node::Kind::map) {
         for (const Entry& entry : written.value->entries) {
             actions.push_back({{entry.key->text}, amount(entry, log).value_or(0)});
         }
-    } else if (role == Role::none) {
+    } else if (essential_actions(component).empty()) {
         if (!is_neutral(*written.value))
             mismatch(written, "a map of actions and picojoules, such as {transfer: 0.5}", log);
         actions.push_back({{"leak"}, 0});
     } else {
         const double energy = amount(written, log).value_or(0);
-        for (const std::string& name : essential_actions(role)) actions.push_back({{name}, energy});
+        for (const std::string& name : essential_actions(component)) actions.push_back({{name}, energy});
     }
     return actions;
 }
@@ -49,7 +49,7 @@ std::vector<PricedAction> written_actions(Entry written, Role role, Log& log) {
 std::string origin(Entry entry) { return fmt::format("'{}' at {}", entry.key->text, entry.key->at.brief()); }
 
 std::vector<std::string> names_of_classes(const energy::Classes& classes) {
-    std::vector<std::string> names{"DRAM", "SRAM", "regfile", "intmac", "fpmac"};
+    std::vector<std::string> names{"DRAM", "SRAM", "regfile", "intmac", "fpmac", "vector_unit"};
     for (const auto& definition : classes) names.push_back(definition.first);
     return names;
 }
@@ -132,7 +132,7 @@ PriceSource::Given PriceSource::given(const Component& component, const std::set
     known.complete = row.has_value();
     known.energy_at = attribute_over(row, component, {"energy", "vector_access_energy"}, left_to_class);
     if (known.energy_at) {
-        known.actions = written_actions(*known.energy_at, role_of(component), reader_);
+        known.actions = written_actions(*known.energy_at, component, reader_);
         // Timeloop then takes nothing from Accelergy, not even the leakage.
         if (as_timeloop_ && same_folded(known.energy_at->key->text, "vector_access_energy")) {
             known.complete = true;
@@ -173,7 +173,7 @@ energy::ComponentFigures PriceSource::estimate(const Component& component, bool 
     std::vector<std::string> required;
     if (with_actions) {
         required = component.required_actions;
-        for (const std::string& name : essential_actions(role_of(component))) {
+        for (const std::string& name : essential_actions(component)) {
             if (std::ranges::find(required, name) == required.end()) required.push_back(name);
         }
     }
@@ -184,7 +184,7 @@ void PriceSource::report_gap(const Component& component, const energy::Component
     if (!gap.place.file.empty()) {
         return reader_.add({Severity::error, gap.place, fmt::format("{} (in pricing {})", gap.why, component.name)});
     }
-    std::vector<std::string> example = essential_actions(role_of(component));
+    std::vector<std::string> example = essential_actions(component);
     if (!gap.action.empty() && std::ranges::find(example, gap.action) == example.end()) example = {gap.action};
     if (example.empty()) example = {"ACTION"};
     std::string hint;
@@ -259,7 +259,7 @@ void PriceSource::add_estimates(const Component& component, const Given& known, 
     const auto is_given = [&](const std::string& name) { return energy_like(known.actions, name).has_value(); };
     const bool enough =
         known.complete || (known.energy_at && std::ranges::any_of(figures.warnings, assumes_technology) &&
-                           std::ranges::all_of(essential_actions(role_of(component)), is_given));
+                           std::ranges::all_of(essential_actions(component), is_given));
     bool used = !enough && add_actions(component, known, figures, prices);
     if (!enough && needs == Needs::energy_and_area) {
         const auto open = std::ranges::find_if(figures.gaps, [&](const energy::ComponentFigures::Gap& gap) {
@@ -429,6 +429,11 @@ void PriceSource::price(const Component& component, Compute& compute) {
     compute.compute_pj = required(component, energy::compute_names);
     compute.leak_pj = energy_of(prices.actions, energy::leak_names).value_or(0);
     compute.area_um2 = prices.area_um2;
+}
+
+void PriceSource::price(const Component& component, VectorUnit& unit) {
+    price(component);
+    unit.operation_pj = required(component, energy::compute_names);
 }
 
 double PriceSource::wire_part(const Component& level, EstimateQuery query, std::string_view attribute) {

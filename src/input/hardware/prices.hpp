@@ -38,6 +38,7 @@ public:
     void price(const Component& component);
     void price(const Component& component, Level& level);
     void price(const Component& component, Compute& compute);
+    void price(const Component& component, VectorUnit& unit);
     /// Adds the area and the leakage of a component that is neither a level nor a compute unit.
     void add_other(const Component& component, Architecture& architecture);
     /// Adds a row that is no component of the files. The tables' rows of its name replace the estimates, and the

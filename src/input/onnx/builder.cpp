@@ -69,6 +69,8 @@ void Builder::add_layer(const std::string& name, const std::string& operation, D
     if (draft.dimensions.empty()) draft.dimensions.push_back({"N", 1});
     layer.problem = {layer.name, std::move(draft.dimensions)};
     layer.uncut = std::move(draft.uncut);
+    layer.softmax = std::move(draft.softmax);
+    layer.operations = draft.operations;
     if (draft.kind == Layer::Kind::mapped) {
         add_tensor(layer, "Weights", draft.inputs[0]);
         add_tensor(layer, "Inputs", draft.inputs[1]);
@@ -104,10 +106,10 @@ void Builder::expose(const OnnxTensor& edge) {
     if (found != aliases_.end() && found->second.writer) workload_.values[found->second.value].result = true;
 }
 
-std::optional<std::string> Builder::private_writer(const OnnxTensor& edge) const {
+Layer* Builder::private_writer(const OnnxTensor& edge) {
     const auto found = aliases_.find(&edge);
-    if (found == aliases_.end() || found->second.shared || !found->second.writer) return std::nullopt;
-    return workload_.layers[*found->second.writer].name;
+    if (found == aliases_.end() || found->second.shared || !found->second.writer) return nullptr;
+    return &workload_.layers[*found->second.writer];
 }
 
 }  // namespace tilebound::input::nn

@@ -25,8 +25,8 @@ public:
 
     /// Whether a node reads its words, or it is an output of the graph.
     [[nodiscard]] bool is_read(const OnnxTensor& edge) const { return readers_.contains(&edge); }
-    /// The name of the layer that writes the edge's value, if a single node reads that value.
-    [[nodiscard]] std::optional<std::string> private_writer(const OnnxTensor& edge) const;
+    /// The layer that writes the edge's value, if a single node reads that value. Null otherwise.
+    [[nodiscard]] Layer* private_writer(const OnnxTensor& edge);
 
     [[nodiscard]] Workload finish() && { return std::move(workload_); }
 

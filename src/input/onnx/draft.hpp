@@ -28,6 +28,8 @@ struct Draft {
     std::vector<Access> inputs{};  ///< Those of a mapped layer are its weights, then its inputs.
     Access output{};
     std::vector<std::string> uncut{};
+    std::string softmax{};
+    std::optional<double> operations{};  ///< As in `Layer`.
 };
 
 }  // namespace tilebound::input::nn

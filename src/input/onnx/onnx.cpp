@@ -15,6 +15,7 @@
 #include "input/onnx/shapes.hpp"
 #include "input/onnx/streamed.hpp"
 #include "input/onnx/window.hpp"
+#include "problem/operations.hpp"
 
 namespace tilebound::input {
 namespace nn {
@@ -35,6 +36,21 @@ std::vector<int> surviving_axes(const Sizes& from, const Sizes& to) {
         }
     }
     return axes;
+}
+
+/// For each word of its output. An operator that only copies has none.
+double operations_of(const OnnxNode& node, const Draft& draft) {
+    if (const auto listed = vector_operations(node.operation)) return *listed;
+    if (node.role == OperatorKind::pool || node.role == OperatorKind::reduce) {
+        double points = 1;
+        for (const Dimension& dimension : draft.dimensions) points *= real(dimension.size);
+        return points / real(std::max<Count>(1, words(shape_of(node.output()))));
+    }
+    if (node.role == OperatorKind::broadcast && !node.operation.starts_with("QLinear"))
+        return real(std::max<Count>(1, std::ssize(node.inputs) - 1));
+    const bool computes = node.role == OperatorKind::pointwise || node.role == OperatorKind::broadcast ||
+                          node.role == OperatorKind::normalise;
+    return computes ? 1 : 0;
 }
 
 /// The first of some nodes, and how many there are.
@@ -153,10 +169,14 @@ private:
             data = input;
         }
         if (data == nullptr || words(shape_of(*data)) != words(shape_of(node.output()))) return false;
-        const auto writer = builder_.private_writer(*data);
-        if (!writer) return false;
+        Layer* writer = builder_.private_writer(*data);
+        if (writer == nullptr) return false;
+        // A batch norm right after a product is part of its weights.
+        const bool in_weights = node.operation == "BatchNormalization" && !writer->operations;
+        if (!in_weights) writer->operations = writer->operations.value_or(0) + operations_of(node, {});
+        if (!writer->softmax.empty()) writer->uncut.push_back(std::exchange(writer->softmax, {}));
         alias(node, *data);
-        builder_.skip(node, "fused into " + *writer);
+        builder_.skip(node, "fused into " + writer->name);
         return true;
     }
 
@@ -164,6 +184,7 @@ private:
         if (node.role == OperatorKind::convolution) return add_mapped(node, convolution(node));
         if (node.role == OperatorKind::product) return add_mapped(node, product(node));
         std::vector<Draft> drafts = node.role == OperatorKind::pool ? std::vector{pool(node)} : streamed(node);
+        for (Draft& draft : drafts) draft.operations = operations_of(node, draft);
         for (std::size_t i = 1; i < node.outputs.size() && node.role != OperatorKind::slice; ++i) {
             const OnnxTensor* more = node.outputs[i];
             if (more != nullptr && more->shape && builder_.is_read(*more)) drafts.push_back(opaque(node.inputs, *more));
@@ -191,7 +212,9 @@ private:
         builder_.add_layer(node.name, node.operation, std::move(draft));
         const OnnxNode sum{node.name + "/bias", "Add",       OperatorKind::broadcast, node.opset,
                            {&partial, bias},    node.outputs};
-        builder_.add_layer(sum.name, sum.operation, streamed(sum).front());
+        Draft adding = streamed(sum).front();
+        adding.operations = 1;
+        builder_.add_layer(sum.name, sum.operation, std::move(adding));
     }
 
     /// A computed scale or zero point is no tensor of the layer, so it must be in memory.

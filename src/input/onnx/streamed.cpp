@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "input/onnx/geometry.hpp"
 
@@ -101,6 +102,8 @@ Draft normalisation(const OnnxNode& node) {
     if (draft.output.axes.empty()) return draft;
     const std::size_t rank = draft.dimensions.size();
     for (const Count axis : mixed_axes(node, rank)) draft.uncut.push_back(draft.dimensions[axis_in(axis, rank)].name);
+    if (node.operation.ends_with("Softmax") && node.operation != "LogSoftmax" && draft.uncut.size() == 1)
+        draft.softmax = std::exchange(draft.uncut, {}).front();
     return draft;
 }
 
@@ -193,7 +196,8 @@ Draft resizing(const OnnxNode& node) {
 
 Draft opaque(const std::vector<OnnxTensor*>& inputs, const OnnxTensor& output) {
     const std::vector<Rank> ranks{Rank{Term{"N", 1}}};
-    Draft draft{.dimensions = {{"N", words(shape_of(output))}}, .output = {&output, ranks}, .uncut = {"N"}};
+    Draft draft{
+        .dimensions = {{"N", words(shape_of(output))}}, .output = {&output, ranks}, .uncut = {"N"}, .operations = 0};
     for (const OnnxTensor* input : inputs) {
         if (input == nullptr) continue;
         draft.dimensions[0].size = std::max(draft.dimensions[0].size, words(shape_of(*input)));

@@ -16,8 +16,7 @@ bool holds_word(const Node& key, std::string_view word) { return folded(key.text
 /// Timeloop's front end knows a section by a word in its key, so that several files can each add one.
 std::optional<std::string_view> section_by_word(const Entry& entry) {
     if (entry.value->kind == Node::Kind::scalar) return std::nullopt;
-    if (same_folded(entry.key->text, "compound_components") || same_folded(entry.key->text, "mapping"))
-        return std::nullopt;
+    if (index_spelt({"compound_components", "mapping", "network_mapping"}, entry.key->text)) return std::nullopt;
     if (index_spelt({"architecture_constraints", "arch_constraints", "mapspace_constraints", "constraints"},
                     entry.key->text))
         return std::nullopt;

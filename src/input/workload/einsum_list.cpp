@@ -12,6 +12,7 @@
 #include "input/syntax/defines.hpp"
 #include "input/syntax/formulas.hpp"
 #include "input/workload/roles.hpp"
+#include "problem/operations.hpp"
 #include "problem/shape.hpp"
 #include "support/names.hpp"
 
@@ -123,6 +124,13 @@ private:
         bool exact = false;  ///< That formula has no window or stride on it, which leave the shape in doubt.
     };
 
+    /// The keys of a layer that name its dimensions, which are renamed for the design's constraints.
+    struct NamedDimensions {
+        Field uncut{};
+        Field softmax{};
+        Field mask{};
+    };
+
     void read_sizes(const Field& field, const Defines& defines, Store& store) {
         std::vector<Entry> sizes = entries(field, reader_);
         for (Entry& size : sizes) {
@@ -197,8 +205,17 @@ private:
         if (repeats)
             layer.repeats =
                 integer_from(1, evaluated({*repeats}, scope_, used, reader_).entries.front(), reader_).value_or(1);
-        const Field uncut = fields->find({"uncut"});
+        const NamedDimensions named{fields->find({"uncut"}), fields->find({"softmax"}), fields->find({"mask"})};
+        if (named.softmax && !streamed)
+            reader_.error(named.softmax->key->at, "a softmax is not a product; add 'streamed: true'");
+        layer.unit = name(fields->find({"unit"}), reader_).value_or("");
+        if (streamed) layer.operations = vector_operations(named.softmax ? "Softmax" : layer.operation);
+        if (const Field operations = fields->find({"operations"})) {
+            layer.operations = number(evaluated({*operations}, scope_, used, reader_).entries.front(), reader_);
+            if (layer.operations < 0.0 && layer.operations) mismatch(*operations, "a number from 0", reader_);
+        }
         const Field instance = fields->find({"instance"});
+        fields->close();
         const Field formula = fields->require({"einsum"}, "this layer");
         auto problem = formula ? read_formula(*formula, instance) : std::nullopt;
         if (!formula || !problem) return;
@@ -212,11 +229,11 @@ private:
                 "a sum of tensors cannot be mapped, as a product can; add 'streamed: true' to cost its traffic");
         problem->name = layer.name;
         layer.problem = std::move(*problem);
-        connect(layer, formula->value->at, uncut);
+        connect(layer, formula->value->at, named);
         workload_.layers.push_back(std::move(layer));
     }
 
-    void connect(Layer& layer, Position at, const Field& uncut) {
+    void connect(Layer& layer, Position at, const NamedDimensions& named) {
         Problem& problem = layer.problem;
         const bool mapped = layer.kind == Layer::Kind::mapped;
         const auto computed = [&](const Tensor& tensor) {
@@ -231,15 +248,26 @@ private:
         const std::vector<std::string> dimensions = names_of(problem.dimensions);
         if (mapped) rename_dimensions(problem, weights);
         rename_tensors(problem, weights);
-        for (const Entry& item : one_or_list(uncut, reader_)) {
-            const auto written = name(item, reader_);
-            if (!written) continue;
-            if (const auto found = index_spelt(dimensions, *written)) {
-                layer.uncut.push_back(problem.dimensions[*found].name);
-            } else {
-                reader_.error(item.value->at, unknown_name("dimension", *written, dimensions));
-            }
-        }
+        const auto dimension = [&](const Field& field) {
+            const auto written = name(field, reader_);
+            const auto found = written ? index_spelt(dimensions, *written) : std::nullopt;
+            if (written && !found) reader_.error(field->value->at, unknown_name("dimension", *written, dimensions));
+            return found ? problem.dimensions[*found] : Dimension();
+        };
+        for (const Entry& item : one_or_list(named.uncut, reader_)) layer.uncut.push_back(dimension(item).name);
+        layer.softmax = dimension(named.softmax).name;
+        const auto mask =
+            named.mask ? reader_.open_item(*named.mask, "{queries: n, keys: t, window: 4096}") : std::nullopt;
+        if (!mask) return;
+        mask->close();
+        const Dimension queries = dimension(mask->require({"queries"}, "the mask"));
+        const Dimension keys = dimension(mask->require({"keys"}, "the mask"));
+        layer.mask = {queries.name, keys.name, keys.size - queries.size};
+        std::set<std::string> used;
+        if (const Field window = mask->find({"window"}))
+            layer.mask->window = integer_from(1, evaluated({*window}, scope_, used, reader_).entries.front(), reader_);
+        if (reader_.errors() == 0 && (keys.size < queries.size || keys.name == queries.name))
+            reader_.error(mask->at(), "a mask needs two dimensions, with at least as many keys as queries");
     }
 
     std::size_t value_of(const Tensor& tensor, const Problem& problem, bool is_weights, Position at) {

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "arch/timing.hpp"
+#include "input/schedule/implied.hpp"
+#include "input/schedule/mapping.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {
@@ -77,6 +79,17 @@ Spec NetworkDesign::spec_for(const Problem& problem) const {
     // It has no loops to constrain, so a directive that cannot apply to it is no fault.
     if (is_streamed(problem)) return bare(problem);
     throw InputError(reader.finish());
+}
+
+Mapping NetworkDesign::mapping_for(const Problem& problem, Entry directives, Reader& reader) const {
+    Spec spec = bare(problem);
+    const ReadProblem read{problem};
+    Vocabulary vocabulary(read, spec.architecture, variables_, reader);
+    const Directives given = read_directives(directives, vocabulary, reader);
+    spec.mapping = lower_mapping(given, {}, vocabulary, reader);
+    spec.mapping->place = directives.key->at.place();
+    if (reader.errors() == 0) add_implied(sections_.hardware.rules, given, spec);
+    return *spec.mapping;
 }
 
 Spec NetworkDesign::bare(const Problem& problem) const {

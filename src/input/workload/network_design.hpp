@@ -13,6 +13,8 @@ public:
     NetworkDesign(const Fields& top, const Workload& workload, PriceSource& prices, Reader& reader);
 
     [[nodiscard]] Spec spec_for(const Problem& problem) const;
+    /// Reads a list of directives.
+    [[nodiscard]] Mapping mapping_for(const Problem& problem, Entry directives, Reader& reader) const;
     [[nodiscard]] double cycle_seconds() const { return shared_.architecture.cycle_seconds; }
 
 private:

@@ -16,6 +16,7 @@
 #include "input/workload/layer_files.hpp"
 #include "input/workload/model_files.hpp"
 #include "input/workload/network_design.hpp"
+#include "input/workload/network_mapping.hpp"
 #include "input/workload/transformer.hpp"
 #include "support/number_format.hpp"
 
@@ -79,6 +80,7 @@ struct Loaded {
     Reader reader;
     std::optional<NetworkDesign> design;
     std::optional<Chip> chip;
+    std::optional<NetworkMapping> mapping;
 };
 
 Workload lower(ModelFiles files, const LoadOptions& options, const WorkloadOptions& wanted, Loaded& loaded) {
@@ -116,6 +118,7 @@ Workload lower(ModelFiles files, const LoadOptions& options, const WorkloadOptio
     }
     const NetworkDesign& core = loaded.design.emplace(top, workload, prices, reader);
     loaded.chip = read_chip(top, prices.variables(), core.cycle_seconds(), reader);
+    loaded.mapping = read_network_mapping(top, workload, core, reader);
     reader.report_unread_keys();
     return workload;
 }
@@ -131,6 +134,7 @@ NetworkSpec read_network_spec(const std::vector<std::string>& files, const LoadO
     opened.insert(loaded->reader.opened().begin(), loaded->reader.opened().end());
     spec.warnings = loaded->reader.finish();
     spec.chip = loaded->chip;
+    spec.mapping = std::move(loaded->mapping);
     spec.design = [loaded](const Problem& problem) { return loaded->design.value().spec_for(problem); };
     return spec;
 }

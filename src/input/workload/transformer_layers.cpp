@@ -8,6 +8,7 @@
 
 #include "input/workload/roles.hpp"
 #include "input/workload/transformer.hpp"
+#include "problem/operations.hpp"
 #include "problem/validate.hpp"
 
 namespace tilebound::input {
@@ -50,14 +51,6 @@ std::pair<Count, Count> experts_touched(const Transformer& model, Count tokens) 
     constexpr double slack = 1e-6;
     const auto best = std::min(fitted(std::floor(expected + slack)), fitted(std::ceil(expected - slack)));
     return {std::get<2>(best), std::get<3>(best)};
-}
-
-/// The most equal stretches of a prompt that are each at least a window long.
-Count stretches(Count context, Count window) {
-    constexpr Count most = 1 << 20;
-    Count count = std::min(context / window, most);
-    while (context % count != 0) --count;
-    return count;
 }
 
 class PhaseBuilder {
@@ -171,7 +164,12 @@ private:
         return views.back().value;
     }
 
-    std::size_t norm(const std::string& name, std::size_t input) { return stream(name, "norm", {input}, true); }
+    std::size_t norm(const std::string& name, std::size_t input) {
+        const std::size_t normed = stream(name, "norm", {input}, true);
+        workload_.layers.back().operations =
+            vector_operations(model_.family.norm_bias ? "LayerNormalization" : "RMSNormalization");
+        return normed;
+    }
 
     void embedding() {
         const std::vector<Count> rows{batch_, queries_, model_.width};
@@ -181,7 +179,8 @@ private:
         views.push_back({value("embedding", rows), "GNC"});
         workload_.values.back().result = true;
         layer("embedding", "embedding", Layer::Kind::streamed, {{"G", batch_}, {"N", queries_}, {"C", model_.width}},
-              views);
+              views)
+            .operations = model_.family.learned_positions ? 1 : 0;
     }
 
     void block(const Blocks& kind) {
@@ -209,10 +208,14 @@ private:
     }
 
     std::size_t attention(std::size_t input, bool sliding) {
-        const Count attended = sliding ? model_.window : context_;
-        const Count parts = sliding && prefill_ ? stretches(context_, model_.window) : 1;
-        const Count groups = times(times(batch_, model_.kv_heads), parts);
-        const Count rows = times(model_.heads / model_.kv_heads, queries_ / parts);
+        const Count attended = sliding && !prefill_ ? model_.window : context_;
+        const Count groups = times(batch_, model_.kv_heads);
+        const Count rows = times(model_.heads / model_.kv_heads, queries_);
+        const auto mask = [&](const char* keys) {
+            if (queries_ == 1) return;
+            workload_.layers.back().mask = {"N", keys, 0, sliding ? std::optional(model_.window) : std::nullopt,
+                                            rows / queries_};
+        };
         const Count all_heads = times(model_.heads, model_.head_width);
 
         const std::size_t queries = project("q_proj", "qkv_proj", {{}, tokens_, all_heads, model_.width}, input,
@@ -221,9 +224,14 @@ private:
         const std::size_t values = cached("v", input, attended);
         const std::size_t scores = value("scores", {groups, rows, attended});
         multiply("scores", "scores", {groups, rows, attended, model_.head_width}, "MC", keys, queries, scores);
-        const std::size_t shares = stream("softmax", "softmax", {scores}, true);
+        mask("M");
+        const std::size_t shares = stream("softmax", "softmax", {scores});
+        workload_.layers.back().softmax = "C";
+        workload_.layers.back().operations = vector_operations("Softmax");
+        mask("C");
         const std::size_t mixed = value("context", shape(queries));
         multiply("context", "context", {groups, rows, model_.head_width, attended}, "CM", values, shares, mixed);
+        mask("C");
         return project("o_proj", "o_proj", {{}, tokens_, model_.width, all_heads}, mixed);
     }
 
@@ -234,6 +242,7 @@ private:
         if (model_.family.gated) branches.push_back(project(owner + "gate_proj", operation, up, input));
         branches.push_back(project(owner + "up_proj", operation, up, input));
         const std::size_t hidden = stream(owner + "activation", "activation", branches);
+        workload_.layers.back().operations = vector_operations("Silu").value() + (model_.family.gated ? 1 : 0);
         return project(owner + "down_proj", up.groups ? "expert_down" : "ffn_down",
                        {up.groups, up.rows, up.sum, up.columns}, hidden);
     }

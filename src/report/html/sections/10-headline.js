@@ -2,7 +2,7 @@
 function proof({status, gap, objective, interrupted}) {
   const least = `least ${objective === 'edp' ? 'EDP' : objective.replaceAll('_', ' ')}`;
   if (result.chip) return ['Placement', 'Best found', interrupted ? 'interrupted' : `for the ${least}`];
-  if (status === 'optimal') return ['Search', 'Optimal', result.fusion ? 'given the fused groups' : `proven ${least}`];
+  if (status === 'optimal') return ['Search', 'Optimal', `proven ${least}`];
   return ['Search', `Gap ${format.percent(gap)}`, interrupted ? 'interrupted' : `to the bound on the ${least}`];
 }
 

@@ -6,7 +6,7 @@ function energyAgainstCycles(width, series) {
   return scatter(width, {
     x: {label: 'Cycles', zero: false},
     y: {label: 'Energy', unit: 'J', zero: false},
-    series: [series, {name: result.fusion ? 'This result, fused' : 'This result',
+    series: [series, {name: 'This result',
       colour: seriesColour(3), shape: 3, size: 5, points: [result].map(pointOf('This result'))}],
   });
 }

@@ -12,6 +12,22 @@ function savings(width, unfused) {
   return bars(width, {series, rows, write: format.percent, axis: {label: 'Share of layer by layer', percent: true}});
 }
 
+/** The lines from `start` on that are at least as deep as the first. Each loop is a box around its body. */
+function treeBody(lines, start) {
+  const nodes = [];
+  let next = start;
+  while (next < lines.length && lines[next].depth >= lines[start].depth) {
+    const {kind, name, detail, bytes} = lines[next++];
+    const head = html('div', {class: `line ${kind}`}, html('b', null, {loop: 'for', value: 'hold', layer: 'run'}[kind]),
+      html('span', null, name), kind === 'value' && html('span', {class: 'room'}, format.bytes(bytes)),
+      html('span', {class: 'note'}, detail));
+    const body = kind === 'loop' && treeBody(lines, next);
+    nodes.push(body ? html('div', {class: 'body'}, head, body.nodes) : head);
+    if (body) next = body.next;
+  }
+  return {nodes, next};
+}
+
 if (result.fusion) {
   const {groups, unfused, proof} = result.fusion;
   const grid = page.section('fusion', 'Fusion');
@@ -28,4 +44,9 @@ if (result.fusion) {
     {name: 'Energy', value: (group) => sum(members(group), (layer) => layer.energy_pj), write: format.energy},
   ], groups);
   grid.append(card({title: 'Fused groups'}, groups.length ? listing : 'No layers are fused.'));
+  for (const group of groups.filter(({tree}) => tree?.length)) {
+    const names = members(group).map((layer) => layer.name);
+    grid.append(card({title: `${names[0]} to ${names.at(-1)}, in ${group.level}`, size: 'half'},
+      html('div', {class: 'tree'}, treeBody(group.tree, 0).nodes)));
+  }
 }

@@ -1,0 +1,189 @@
+#include "network/fusion/stage_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tilebound::network {
+namespace {
+
+using ValueSet = std::vector<std::size_t>;
+
+/// Each more would double the nodes at a border.
+constexpr int most_resident = 4;
+
+/// By their first layer. Where too many are live at once, those that live longest are left out.
+std::vector<ValueSet> resident_candidates(const Buffers& buffers, const LastingValues& lasting_values) {
+    const Graph& graph = buffers.graph();
+    const double room = buffers.capacity_bits(buffers.main()) - lasting_values.bits;
+    std::vector<std::array<std::size_t, 3>> lives;
+    for (std::size_t value = 0; value < graph.workload().values.size(); ++value) {
+        if (!may_be_resident(buffers, value) || buffers.whole_bits(value) > room ||
+            std::ranges::binary_search(lasting_values.values, value))
+            continue;
+        const std::vector<Use>& uses = graph.uses(value);
+        lives.push_back({uses.back().layer - uses.front().layer, uses.front().layer, value});
+    }
+    std::ranges::sort(lives);
+    std::vector<int> live(graph.size());
+    std::vector<ValueSet> starting(graph.size());
+    for (const auto [length, first, value] : lives) {
+        const std::span<int> borders(&live[first], length);
+        if (std::ranges::max(borders) == most_resident) continue;
+        for (int& count : borders) ++count;
+        starting[first].push_back(value);
+    }
+    return starting;
+}
+
+/// Whether a value in the level crosses each border between the layers. If not, they are two shorter stages.
+bool is_connected(const Layout& whole, const Depths& depths) {
+    std::size_t reach = whole.plan().first;
+    for (std::size_t v = 0; v < depths.size(); ++v) {
+        const StageValue& value = whole.values()[v];
+        if (depths[v] == undecided && value.deepest >= 0 && value.uses.front().layer <= reach)
+            reach = std::max(reach, value.uses.back().layer);
+    }
+    return reach + 1 == whole.plan().end;
+}
+
+class GraphBuilder {
+public:
+    GraphBuilder(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values, bool fuse)
+        : buffers_(buffers),
+          graph_(buffers.graph()),
+          space_(space),
+          lasting_(lasting_values),
+          fuse_(fuse),
+          starting_(fuse ? resident_candidates(buffers, lasting_values) : std::vector<ValueSet>(graph_.size())),
+          nodes_(graph_.size() + 1) {}
+
+    StageGraph run() && {
+        nodes_[0][{}] = 0;
+        for (std::size_t first = 0; first < graph_.size(); ++first) {
+            const std::size_t longest = fuse_ ? most_tiled_layers : 1;
+            for (std::size_t end = first + 1; end <= std::min(graph_.size(), first + longest); ++end) {
+                if (!run_together(graph_, first, end - 1)) break;
+                if (end - first == 1 || !space_.axes(first, end).empty()) add_stages(first, end);
+            }
+        }
+        made_.goal = node(graph_.size(), {});
+        return std::move(made_);
+    }
+
+private:
+    std::size_t node(std::size_t border, const ValueSet& values) {
+        const auto [known, added] = nodes_[border].try_emplace(values, made_.nodes);
+        if (added) ++made_.nodes;
+        return known->second;
+    }
+
+    [[nodiscard]] bool outlives(std::size_t value, std::size_t end) const {
+        return graph_.uses(value).back().layer >= end;
+    }
+
+    void add_stages(std::size_t first, std::size_t end) {
+        ValueSet born;
+        for (std::size_t at = first; at < end; ++at)
+            std::ranges::copy_if(starting_[at], std::back_inserter(born),
+                                 [&](std::size_t value) { return outlives(value, end); });
+        for (const auto& [before, from] : nodes_[first]) {
+            for (std::size_t subset = 0; subset < std::size_t{1} << born.size(); ++subset) {
+                ValueSet during = before;
+                for (std::size_t i = 0; i < born.size(); ++i) {
+                    if (((subset >> i) & 1U) != 0) during.push_back(born[i]);
+                }
+                std::ranges::sort(during);
+                add_arc(space_.whole(first, end, buffers_.main()), from, during);
+            }
+        }
+        for (const int level : buffers_.levels()) {
+            if (level != buffers_.main() && end - first > 1 && lasting_.values.empty())
+                add_arc(space_.whole(first, end, level), node(first, {}), {});
+        }
+    }
+
+    void add_arc(const Layout& whole, std::size_t from, ValueSet during) {
+        const LoopPlan& plan = whole.plan();
+        StageSearch search = stage_among(whole, during, lasting_);
+        if (!is_connected(whole, search.depths())) return;
+        whole.room(search.depths(), {}, room_);
+        if (plan.end - plan.first == 1 && room_.front() > search.free_bits()) return;
+        const bool alone = during.empty() && plan.end - plan.first == 1;
+        std::erase_if(during, [&](std::size_t value) { return !outlives(value, plan.end); });
+        if (search.free_bits() >= 0) made_.arcs.push_back({from, node(plan.end, during), std::move(search), alone});
+    }
+
+    const Buffers& buffers_;
+    const Graph& graph_;
+    StageSpace& space_;
+    const LastingValues& lasting_;
+    bool fuse_;
+    std::vector<ValueSet> starting_;
+    std::vector<std::map<ValueSet, std::size_t>> nodes_;
+    std::vector<double> room_;
+    StageGraph made_;
+};
+
+}  // namespace
+
+bool run_together(const Graph& graph, std::size_t a, std::size_t b) {
+    return graph.layer(a).repeats == graph.layer(b).repeats && graph.layer(a).phase == graph.layer(b).phase;
+}
+
+bool may_be_resident(const Buffers& buffers, std::size_t value) {
+    const Graph& graph = buffers.graph();
+    const std::vector<Use>& uses = graph.uses(value);
+    if (uses.empty() || uses.front().layer == uses.back().layer || std::isinf(buffers.whole_bits(value))) return false;
+    for (std::size_t at = uses.front().layer; at < uses.back().layer; ++at) {
+        if (!run_together(graph, at, at + 1)) return false;
+    }
+    const Value& given = graph.value(value);
+    return buffers.moves_words() || (graph.writer(value) && !given.result && given.kind != Value::Kind::cache);
+}
+
+LastingValues lasting_values(const Buffers& buffers, std::vector<std::size_t> values) {
+    const Graph& graph = buffers.graph();
+    std::erase_if(values, [&](std::size_t value) { return graph.uses(value).empty(); });
+    std::ranges::sort(values);
+    if (values.empty()) return {};
+    if (buffers.main() == 0) throw MappingError("nothing can stay on the chip, since the design has no buffer for it");
+    const std::string& level = buffers.architecture().levels[buffers.main()].name;
+    double bits = 0;
+    for (const std::size_t value : values) {
+        if (std::isinf(buffers.whole_bits(value))) {
+            throw MappingError(fmt::format("'{}' cannot stay on the chip, since the design has it bypass '{}'",
+                                           graph.value(value).name, level));
+        }
+        bits += buffers.whole_bits(value) * real(graph.layer(graph.uses(value).front().layer).repeats);
+    }
+    if (bits > buffers.capacity_bits(buffers.main())) {
+        throw MappingError(fmt::format("what is to stay on the chip takes {:.0f} bytes, but '{}' holds {:.0f}",
+                                       std::ceil(bits / 8), level, buffers.capacity_bits(buffers.main()) / 8));
+    }
+    return {std::move(values), bits};
+}
+
+StageSearch stage_among(const Layout& whole, const std::vector<std::size_t>& resident_values,
+                        const LastingValues& lasting_values) {
+    double free_bits = whole.buffers().capacity_bits(whole.plan().level) - lasting_values.bits;
+    Depths depths;
+    for (const StageValue& value : whole.values())
+        depths.push_back(std::ranges::binary_search(lasting_values.values, value.value) ? lasting : undecided);
+    for (const std::size_t value : resident_values) {
+        const auto used = std::ranges::find(whole.values(), value, &StageValue::value);
+        if (used == whole.values().end()) {
+            free_bits -= whole.buffers().whole_bits(value);
+        } else {
+            depths[used - whole.values().begin()] = resident;
+        }
+    }
+    return {whole, std::move(depths), free_bits};
+}
+
+StageGraph stage_graph(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values, bool fuse) {
+    return GraphBuilder(buffers, space, lasting_values, fuse).run();
+}
+
+}  // namespace tilebound::network
