@@ -26,7 +26,7 @@ void hold(const std::string& tensor, int buffer, Spec& spec) {
 }
 
 /// Each instance takes one stretch of the dimension, so it finds there what the layer before left.
-void divide_among_instances(const Spread& spread, int buffer, Spec& spec) {
+void divide_among_instances(const JobSpread& spread, int buffer, Spec& spec) {
     const std::vector<Level>& levels = spec.architecture.levels;
     const std::string& divided = spec.problem.dimensions[spread.dimension].name;
     for (const Dimension& dimension : spec.problem.dimensions) {

@@ -14,7 +14,7 @@
 namespace tilebound::network {
 
 /// A dimension that the instances of a level divide evenly among them.
-struct Spread {
+struct JobSpread {
     std::size_t dimension = 0;
     Count instances = 1;
 };
@@ -41,7 +41,7 @@ struct Job {
     std::optional<Count> room{};     ///< The words of the buffer that are left for the others; all unless given.
     bool reduced_elsewhere = false;  ///< Other cores add to its sums once they leave the buffer.
     bool accumulates = false;        ///< It adds to the sums that other tiles leave in the output's outermost keeper.
-    std::optional<Spread> spread{};
+    std::optional<JobSpread> spread{};
     double cache_share = 1;  ///< Of each cache, which it shares with the layer's other tiles.
     Measure measure = Measure::cost;
     bool inside_only = false;  ///< For a bound: the outermost level costs nothing.

@@ -128,7 +128,7 @@ NetworkResult map_on_core(const Graph& graph, const std::optional<NetworkMapping
     const LastingValues lasting_values = network::lasting_values(buffers, std::move(kept));
     const std::optional<GivenPlan> priced =
         given ? std::optional<GivenPlan>(std::in_place, *given, buffers, space, lasting_values, solver) : std::nullopt;
-    Planner planner(buffers, space, lasting_values, solver, options.fuse && !given);
+    FusionPlanner planner(buffers, space, lasting_values, solver, options.fuse && !given);
     const NetworkPlan unfused = planner.layer_by_layer();
     const NetworkPlan plan = priced ? priced->plan() : options.fuse ? planner.fused() : unfused;
 

@@ -14,7 +14,7 @@ const std::string& dimension_name(const Graph& graph, const SharedAxis& axis) {
     return graph.layer(axis.end - 1).problem.dimensions[axis.dimensions.back()].name;
 }
 
-TiledLayers named_stage(const Stage& stage) {
+TiledLayers named_stage(const FusedStage& stage) {
     const LoopPlan& plan = stage.layout->plan();
     const Buffers& buffers = stage.layout->buffers();
     const Graph& graph = buffers.graph();
@@ -62,7 +62,7 @@ public:
         return found - layer_names_.begin();
     }
 
-    [[nodiscard]] std::vector<Stage> stages() {
+    [[nodiscard]] std::vector<FusedStage> stages() {
         std::vector<const TiledLayers*> starting(graph_.size());
         std::vector<bool> taken(graph_.size());
         for (const TiledLayers& tiled : mapping_.tiled) {
@@ -76,7 +76,7 @@ public:
                 taken[at] = true;
             }
         }
-        std::vector<Stage> all;
+        std::vector<FusedStage> all;
         for (std::size_t at = 0; at < graph_.size(); at = all.back().layout->plan().end) {
             all.push_back(starting[at] != nullptr ? tiled_stage(*starting[at])
                                                   : among(at, at + 1, buffers_.main()).plain());
@@ -158,7 +158,7 @@ private:
         plan.loops.push_back(&axis);
     }
 
-    [[nodiscard]] Stage tiled_stage(const TiledLayers& tiled) {
+    [[nodiscard]] FusedStage tiled_stage(const TiledLayers& tiled) {
         const auto [first, end] = range_of(tiled.first, tiled.last, tiled.place);
         LoopPlan plan{first, end, level_of(tiled)};
         if ((buffers_.architecture().levels[plan.level].instances > 1) == tiled.spread.empty())
@@ -169,14 +169,14 @@ private:
                 throw MappingError("instances cannot divide a sum or a window among them", tiled.place);
             plan.instances = space_.instances_for(plan.spread->sizes.back(), plan.level);
         }
-        Stage stage = among(first, end, plan.level).plain();
+        FusedStage stage = among(first, end, plan.level).plain();
         for (const SharedLoop& loop : tiled.loops) add_loop(loop, tiled.place, plan, stage.steps);
         stage.layout = &space_.make(std::move(plan));
         set_depths(tiled, stage);
         return stage;
     }
 
-    void set_depths(const TiledLayers& tiled, Stage& stage) const {
+    void set_depths(const TiledLayers& tiled, FusedStage& stage) const {
         const std::vector<StageValue>& values = stage.layout->values();
         std::vector<std::string> names;
         for (std::size_t v = 0; v < values.size(); ++v) {
@@ -204,7 +204,7 @@ private:
         }
     }
 
-    void check_room(const Stage& stage, const Place& place) const {
+    void check_room(const FusedStage& stage, const Place& place) const {
         const LoopPlan& plan = stage.layout->plan();
         std::vector<double> bits;
         stage.layout->room(stage.depths, stage.steps, bits);
@@ -250,7 +250,7 @@ NetworkMapping named_plan(const NetworkPlan& plan, const LastingValues& lasting_
     for (const std::size_t value : lasting_values.values) mapping.lasting.push_back(graph.value(value).name);
     std::set<std::size_t> seen;
     for (const NetworkPlan::Leg& leg : plan.legs) {
-        const Stage& stage = leg.stage->stage();
+        const FusedStage& stage = leg.stage->stage();
         for (std::size_t v = 0; v < stage.depths.size(); ++v) {
             const std::size_t value = stage.layout->values()[v].value;
             if (stage.depths[v] == resident && seen.insert(value).second)
@@ -270,7 +270,7 @@ GivenPlan::GivenPlan(const NetworkMapping& mapping, const Buffers& buffers, Stag
         unused.emplace(reader.layer_named(tile.layer, tile.mapping.place), &tile);
     std::vector<const Solution*> solutions;
     std::vector<Job> to_search;
-    for (Stage& stage : reader.stages()) {
+    for (FusedStage& stage : reader.stages()) {
         for (const PricedStage::Part& part :
              stages_.emplace_back(std::make_unique<PricedStage>(std::move(stage)))->parts()) {
             auto [tile, end] = unused.equal_range(part.layer);

@@ -10,7 +10,7 @@ namespace {
 /// Adds the lines of one stage to a group's tree.
 class TreeWriter {
 public:
-    TreeWriter(const Stage& stage, FusedGroup& group)
+    TreeWriter(const FusedStage& stage, FusedGroup& group)
         : stage_(stage),
           layout_(*stage.layout),
           plan_(layout_.plan()),
@@ -95,8 +95,8 @@ private:
             {TreeLine::Kind::layer, indent_ + static_cast<Count>(depth), graph_.layer(at).name, joined(details, "; ")});
     }
 
-    const Stage& stage_;
-    const Layout& layout_;
+    const FusedStage& stage_;
+    const StageLayout& layout_;
     const LoopPlan& plan_;
     const Graph& graph_;
     FusedGroup& group_;
@@ -109,7 +109,7 @@ std::vector<FusedGroup> groups_of(const NetworkPlan& plan, const std::vector<Lay
     std::vector<FusedGroup> groups;
     std::size_t reach = 0;  // The end of the last group.
     for (const NetworkPlan::Leg& leg : plan.legs) {
-        const Stage& stage = leg.stage->stage();
+        const FusedStage& stage = leg.stage->stage();
         const LoopPlan& own = stage.layout->plan();
         const Buffers& buffers = stage.layout->buffers();
         if (own.first >= reach) {

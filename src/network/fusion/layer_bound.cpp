@@ -74,14 +74,14 @@ struct BoundJobs {
 
 }  // namespace
 
-double StageBox::covered(const Layout::Skipping& skipping) const {
+double StageBox::covered(const StageLayout::Skipping& skipping) const {
     const Count queries = least[skipping.queries];
     const Count keys = least[skipping.keys];
     const bool fixed = queries == most[skipping.queries] && keys == most[skipping.keys];
     return fixed ? skipping.mask.covered(queries, keys) : skipping.mask.least_covered(queries, keys);
 }
 
-double StageBox::passes(std::size_t layer, std::size_t loop, const Layout::Skipping* skipping) const {
+double StageBox::passes(std::size_t layer, std::size_t loop, const StageLayout::Skipping* skipping) const {
     if (skipping != nullptr && (loop == skipping->queries || loop == skipping->keys))
         return real(layout->plan().loops[loop]->size(layer)) / real(most[loop]);
     return real(layout->trips(loop, layer, most));

@@ -17,7 +17,7 @@ struct StageBox {
     /// What its floor rests on, beside the closed forms.
     enum class Known : std::uint8_t { layers, rows, tiles };
 
-    const Layout* layout = nullptr;
+    const StageLayout* layout = nullptr;
     Steps least{};
     Steps most{};
     Depths depths{};
@@ -26,9 +26,9 @@ struct StageBox {
 
     [[nodiscard]] bool is_single() const { return least == most && std::ranges::count(depths, undecided) == 0; }
     /// The least share of a masked layer's operations that its tiles do.
-    [[nodiscard]] double covered(const Layout::Skipping& skipping) const;
+    [[nodiscard]] double covered(const StageLayout::Skipping& skipping) const;
     /// The fewest trips of a loop. Under a mask the short last tile counts by its size, as the covered share does.
-    [[nodiscard]] double passes(std::size_t layer, std::size_t loop, const Layout::Skipping* skipping) const;
+    [[nodiscard]] double passes(std::size_t layer, std::size_t loop, const StageLayout::Skipping* skipping) const;
     /// The fewest words that the tiles of a layer touch of a tensor, each tile on its own.
     [[nodiscard]] double touched(Use use) const;
 };

@@ -7,7 +7,7 @@
 
 namespace tilebound::network {
 
-Layout::Layout(const Buffers& buffers, LoopPlan plan)
+StageLayout::StageLayout(const Buffers& buffers, LoopPlan plan)
     : buffers_(buffers), graph_(buffers.graph()), plan_(std::move(plan)) {
     BitSet kinds;
     for (std::size_t at = plan_.first; at < plan_.end; ++at) {
@@ -25,7 +25,7 @@ Layout::Layout(const Buffers& buffers, LoopPlan plan)
     for (StageValue& value : values_) list_choices(value);
 }
 
-void Layout::add_layer(std::size_t at) {
+void StageLayout::add_layer(std::size_t at) {
     const Layer& layer = graph_.layer(at);
     StageLayer& added = layers_.emplace_back();
     std::optional<std::size_t> queries;
@@ -45,7 +45,7 @@ void Layout::add_layer(std::size_t at) {
     }
 }
 
-std::optional<bool> Layout::cuts(const SharedAxis& axis, const StageValue& value) const {
+std::optional<bool> StageLayout::cuts(const SharedAxis& axis, const StageValue& value) const {
     const auto ranks_with_it = [&](Use use) {
         const std::string& name = graph_.layer(use.layer).problem.dimensions[axis.dimension(use.layer)].name;
         std::vector<Rank> ranks;
@@ -67,7 +67,7 @@ std::optional<bool> Layout::cuts(const SharedAxis& axis, const StageValue& value
     return alike ? std::optional(true) : std::nullopt;
 }
 
-void Layout::place(StageValue& value) const {
+void StageLayout::place(StageValue& value) const {
     const Use first = value.uses.front();
     const Value& given = graph_.value(value.value);
     const std::vector<Use>& readers = graph_.readers(value.value);
@@ -98,7 +98,7 @@ void Layout::place(StageValue& value) const {
     }
 }
 
-void Layout::find_statistics(std::size_t softmax) {
+void StageLayout::find_statistics(std::size_t softmax) {
     const Layer& layer = graph_.layer(softmax);
     for (std::size_t loop = 0; loop < depth(softmax); ++loop) {
         const Dimension& cut = layer.problem.dimensions[plan_.loops[loop]->dimension(softmax)];
@@ -110,7 +110,7 @@ void Layout::find_statistics(std::size_t softmax) {
     }
 }
 
-void Layout::find_overwrites(std::size_t layer) {
+void StageLayout::find_overwrites(std::size_t layer) {
     const Layer& given = graph_.layer(layer);
     const Use output = graph_.output(layer);
     StageValue& written = values_[value_of(output)];
@@ -125,7 +125,7 @@ void Layout::find_overwrites(std::size_t layer) {
 
 // Below a loop that cuts it, a value takes less room for the same traffic. Above one that does not, it moves less and
 // takes the same room, though perhaps while more layers run.
-void Layout::list_choices(StageValue& value) const {
+void StageLayout::list_choices(StageValue& value) const {
     if (value.inner) {
         value.choices = {value.deepest};
         return;
@@ -142,7 +142,7 @@ void Layout::list_choices(StageValue& value) const {
     if (!value.softmax) value.choices.push_back(fetched);
 }
 
-const Layout::Skipping* Layout::skipping(const StageValue& value, std::size_t depth) const {
+const StageLayout::Skipping* StageLayout::skipping(const StageValue& value, std::size_t depth) const {
     const std::optional<Skipping>& first = skipping(value.uses.front().layer);
     if (!first || std::max(first->queries, first->keys) >= depth) return nullptr;
     const auto rule = [&](Use use) {
@@ -155,8 +155,8 @@ const Layout::Skipping* Layout::skipping(const StageValue& value, std::size_t de
     return alike ? &*first : nullptr;
 }
 
-std::vector<TileClass> Layout::tiles(std::size_t layer, std::size_t depth, const Steps& steps,
-                                     const Skipping* skipped) const {
+std::vector<TileClass> StageLayout::tiles(std::size_t layer, std::size_t depth, const Steps& steps,
+                                          const Skipping* skipped) const {
     TileClass whole;
     for (const Dimension& dimension : graph_.layer(layer).problem.dimensions) whole.sizes.push_back(dimension.size);
     const TileCounts live =
@@ -178,7 +178,7 @@ std::vector<TileClass> Layout::tiles(std::size_t layer, std::size_t depth, const
     return classes;
 }
 
-double Layout::held_bits(const StageValue& value, Depth depth, const Steps& steps, std::size_t layer) const {
+double StageLayout::held_bits(const StageValue& value, Depth depth, const Steps& steps, std::size_t layer) const {
     const std::size_t owner = value.uses.front().layer;
     double words = value.words;
     if (depth == resident)
@@ -196,7 +196,7 @@ double Layout::held_bits(const StageValue& value, Depth depth, const Steps& step
     return words * (1 + value.statistics) * value.bits / real(value.divided ? plan_.instances : 1);
 }
 
-std::pair<std::size_t, std::size_t> Layout::live(const StageValue& value, Depth depth) const {
+std::pair<std::size_t, std::size_t> StageLayout::live(const StageValue& value, Depth depth) const {
     if (depth == resident || has_halos()) return {plan_.first, plan_.end};
     const std::size_t first = value.uses.front().layer;
     const std::size_t last = value.uses.back().layer;
@@ -204,7 +204,7 @@ std::pair<std::size_t, std::size_t> Layout::live(const StageValue& value, Depth 
             std::cmp_greater(this->depth(last), depth) ? plan_.loops[depth]->end : last + 1};
 }
 
-bool Layout::takes_over(std::size_t value, const Depths& depths) const {
+bool StageLayout::takes_over(std::size_t value, const Depths& depths) const {
     const std::size_t layer = values_[value].uses.front().layer;
     const Depth own = depths[value];
     if (own == resident ? !plan_.loops.empty() : std::cmp_not_equal(own, depth(layer))) return false;
@@ -214,7 +214,7 @@ bool Layout::takes_over(std::size_t value, const Depths& depths) const {
     });
 }
 
-void Layout::room(const Depths& depths, const Steps& steps, std::vector<double>& bits) const {
+void StageLayout::room(const Depths& depths, const Steps& steps, std::vector<double>& bits) const {
     bits.assign(layers_.size(), 0);
     for (std::size_t v = 0; v < values_.size(); ++v) {
         if (depths[v] < 0 && depths[v] != resident) continue;
@@ -227,13 +227,13 @@ void Layout::room(const Depths& depths, const Steps& steps, std::vector<double>&
     }
 }
 
-bool Layout::moves_whole(const StageValue& value) const {
+bool StageLayout::moves_whole(const StageValue& value) const {
     const Value& given = graph_.value(value.value);
     if (value.written) return given.result || given.kind == Value::Kind::cache;
     return graph_.uses(value.value).front().layer >= plan_.first;
 }
 
-std::optional<Moves> Layout::moves(const StageValue& value, Depth depth, const Steps& steps) const {
+std::optional<Moves> StageLayout::moves(const StageValue& value, Depth depth, const Steps& steps) const {
     const Use owner = value.uses.front();
     const Value& given = graph_.value(value.value);
     const bool whole = depth == resident;

@@ -73,10 +73,10 @@ struct TileClass {
     Count runs = 1;
 };
 
-class Layout {
+class StageLayout {
 public:
     /// The buffers and the axes must outlive it.
-    Layout(const Buffers& buffers, LoopPlan plan);
+    StageLayout(const Buffers& buffers, LoopPlan plan);
 
     [[nodiscard]] const Buffers& buffers() const { return buffers_; }
     [[nodiscard]] const LoopPlan& plan() const { return plan_; }
@@ -150,8 +150,8 @@ private:
 };
 
 /// One stage in full.
-struct Stage {
-    const Layout* layout = nullptr;
+struct FusedStage {
+    const StageLayout* layout = nullptr;
     Steps steps{};
     Depths depths{};
     double free_bits = 0;  ///< Of the level, beside the whole values that it does not use and those that last.

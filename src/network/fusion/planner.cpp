@@ -23,8 +23,8 @@ bool has_one_stage(const StageGraph::Arc& arc, const Graph& graph) {
 
 }  // namespace
 
-Planner::Planner(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values, Solver& solver,
-                 bool fuse)
+FusionPlanner::FusionPlanner(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values,
+                             Solver& solver, bool fuse)
     : buffers_(buffers),
       space_(space),
       solver_(solver),
@@ -36,7 +36,7 @@ Planner::Planner(const Buffers& buffers, StageSpace& space, const LastingValues&
     for (StageGraph::Arc& arc : graph_.arcs) {
         const LoopPlan& plan = arc.search.plan();
         if (arc.alone) {
-            Stage stage = arc.search.plain();
+            FusedStage stage = arc.search.plain();
             plain.push_back(attempt_on(arc.search, {.layout = stage.layout, .depths = std::move(stage.depths)}, true));
         }
         for (std::size_t at = plan.first; at < plan.end && !has_one_stage(arc, buffers.graph()); ++at)
@@ -54,7 +54,7 @@ Planner::Planner(const Buffers& buffers, StageSpace& space, const LastingValues&
     for_tiles_.work_limit = std::min(work_for_a_tile, *for_tiles_.work_limit);
 }
 
-std::vector<RouteArc> Planner::arcs(bool alone, bool priced) const {
+std::vector<RouteArc> FusionPlanner::arcs(bool alone, bool priced) const {
     std::vector<RouteArc> arcs;
     arcs.reserve(graph_.arcs.size());
     for (const StageGraph::Arc& arc : graph_.arcs) {
@@ -65,7 +65,7 @@ std::vector<RouteArc> Planner::arcs(bool alone, bool priced) const {
 }
 
 // A bound that has often been missed says little about the next stage, so such an arc counts as nearly what was found.
-StageRoute Planner::hopeful_route(const std::vector<RouteArc>& bounds, const Figures& weights) const {
+StageRoute FusionPlanner::hopeful_route(const std::vector<RouteArc>& bounds, const Figures& weights) const {
     constexpr double hope_kept = 0.6;
     const auto surcharge = [&](std::size_t arc, double least) {
         const StageSearch& search = graph_.arcs[arc].search;
@@ -76,7 +76,7 @@ StageRoute Planner::hopeful_route(const std::vector<RouteArc>& bounds, const Fig
     return shortest_route(bounds, graph_.nodes, graph_.goal, weights, surcharge).value();
 }
 
-Count Planner::refine(const StageRoute& route) {
+Count FusionPlanner::refine(const StageRoute& route) {
     Count boxes = 0;
     for (const auto [arc, point] : route.legs) {
         StageSearch& search = graph_.arcs[arc].search;
@@ -87,9 +87,9 @@ Count Planner::refine(const StageRoute& route) {
 
 // Most stages are ruled out by less than all their tiles: by the layers' rows alone, which many stages have in common,
 // or by their largest tiles.
-Planner::Attempt Planner::attempt_on(StageSearch& search, StageBox box, bool in_full) const {
+FusionPlanner::Attempt FusionPlanner::attempt_on(StageSearch& search, StageBox box, bool in_full) const {
     Attempt attempt{&search, nullptr, std::move(box)};
-    const Layout& layout = *attempt.box.layout;
+    const StageLayout& layout = *attempt.box.layout;
     const LoopPlan& plan = layout.plan();
     if (!in_full && attempt.box.known == StageBox::Known::layers && !plan.loops.empty() &&
         !plan.loops.back()->aligned) {
@@ -107,7 +107,7 @@ Planner::Attempt Planner::attempt_on(StageSearch& search, StageBox box, bool in_
         return attempt;
     }
     attempt.stage =
-        std::make_unique<PricedStage>(Stage{&layout, attempt.box.most, attempt.box.depths, search.free_bits()});
+        std::make_unique<PricedStage>(FusedStage{&layout, attempt.box.most, attempt.box.depths, search.free_bits()});
     std::vector<Job> largest;
     bool has_others = false;
     for (const PricedStage::Part& part : attempt.stage->parts()) {
@@ -129,7 +129,7 @@ Planner::Attempt Planner::attempt_on(StageSearch& search, StageBox box, bool in_
 
 // It works where the bound is furthest from what was found. The more stages an arc has tried, the less often it has a
 // turn, and the more it takes at once.
-void Planner::price_leaves(const StageRoute& route, const Figures& weights, bool hopeful) {
+void FusionPlanner::price_leaves(const StageRoute& route, const Figures& weights, bool hopeful) {
     constexpr Count largest_batch = 16;
     constexpr double usual_miss = 0.25;
     constexpr double worth_trying = 0.4;
@@ -155,7 +155,7 @@ void Planner::price_leaves(const StageRoute& route, const Figures& weights, bool
     price(std::move(attempts), for_tiles_);
 }
 
-void Planner::price(std::vector<Attempt> attempts, const SearchOptions& options) {
+void FusionPlanner::price(std::vector<Attempt> attempts, const SearchOptions& options) {
     std::vector<Job> jobs;
     for (const Attempt& attempt : attempts) jobs.insert(jobs.end(), attempt.jobs.begin(), attempt.jobs.end());
     const std::vector<const Solution*> solutions = solver_.solve(jobs, options);
@@ -179,7 +179,7 @@ void Planner::price(std::vector<Attempt> attempts, const SearchOptions& options)
     }
 }
 
-NetworkPlan Planner::search(bool alone) {
+NetworkPlan FusionPlanner::search(bool alone) {
     constexpr double rounding_error = 1e-9;
     constexpr Count most_reroutes = 12;
     const SearchOptions& options = solver_.options().search;

@@ -24,10 +24,11 @@ struct NetworkPlan {
     bool tired = false;  ///< A limit on work or time ended the search.
 };
 
-class Planner {
+class FusionPlanner {
 public:
     /// It keeps references to these. With `fuse` it searches the relaxed layers at once.
-    Planner(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values, Solver& solver, bool fuse);
+    FusionPlanner(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values, Solver& solver,
+                  bool fuse);
 
     /// A plan lasts as long as the planner. Throws MappingError if no schedule fits.
     [[nodiscard]] NetworkPlan layer_by_layer() { return search(true); }

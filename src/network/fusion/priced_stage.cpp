@@ -20,7 +20,7 @@ bool is_held(Depth depth) { return depth != fetched; }
 
 }  // namespace
 
-PricedStage::PricedStage(Stage stage)
+PricedStage::PricedStage(FusedStage stage)
     : stage_(std::move(stage)), layout_(*stage_.layout), plan_(layout_.plan()), graph_(layout_.buffers().graph()) {
     layout_.room(stage_.depths, stage_.steps, held_bits_);
     for (std::size_t at = plan_.first; at < plan_.end; ++at) add_tiles(at);

@@ -19,9 +19,9 @@ public:
     };
 
     /// Every depth is decided, and the held values fit.
-    explicit PricedStage(Stage stage);
+    explicit PricedStage(FusedStage stage);
 
-    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] const FusedStage& stage() const { return stage_; }
     [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
     /// Takes one for each part. All that follows needs this.
     void set_solutions(const Solution* const* solutions);
@@ -64,8 +64,8 @@ private:
     [[nodiscard]] std::vector<Count> shares_of_time(const std::vector<Busy>& layers, std::string& limit) const;
     [[nodiscard]] double repeats() const { return real(graph_.layer(plan_.first).repeats); }
 
-    Stage stage_;
-    const Layout& layout_;
+    FusedStage stage_;
+    const StageLayout& layout_;
     const LoopPlan& plan_;
     const Graph& graph_;
     std::vector<double> held_bits_;

@@ -71,7 +71,7 @@ bool StageBound::narrow(StageBox& box, double free_bits) const {
     return box.floor.least[CostFloor::cycles] < unreachable;
 }
 
-CostFloor StageBound::for_any_loops(const Layout& layout, const Depths& depths) const {
+CostFloor StageBound::for_any_loops(const StageLayout& layout, const Depths& depths) const {
     const StageBox box{.layout = &layout, .depths = depths};
     least_words_.clear();
     for (const StageValue& value : layout.values()) {
@@ -91,7 +91,7 @@ void StageBound::raise(StageBox& box, double free_bits, const std::vector<LayerB
 }
 
 double StageBound::held_words(const StageBox& box, const StageValue& value, Depth depth) {
-    const Layout::Skipping* skipping = box.layout->skipping(value, static_cast<std::size_t>(depth));
+    const StageLayout::Skipping* skipping = box.layout->skipping(value, static_cast<std::size_t>(depth));
     double words = value.words * (skipping != nullptr ? box.covered(*skipping) : 1);
     for (const int loop : BitSet::first(depth) - value.cut_by)
         words *= box.passes(value.uses.front().layer, loop, skipping);
@@ -134,7 +134,7 @@ void StageBound::add_undecided(const StageBox& box, std::size_t v, OuterTraffic&
 
 CostFloor StageBound::floor_of(const StageBox& box, std::optional<double> free_bits,
                                const std::vector<LayerBound::SearchedTiles>& searched) const {
-    const Layout& layout = *box.layout;
+    const StageLayout& layout = *box.layout;
     const bool any_loops = !free_bits;
     layout.room(box.depths, box.least, room_);
     const LoopPlan& plan = layout.plan();

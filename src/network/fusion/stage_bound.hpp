@@ -15,7 +15,7 @@ public:
     /// Drops the steps and the depths that cannot fit, and sets the floor. False if nothing is left.
     [[nodiscard]] bool narrow(StageBox& box, double free_bits) const;
     /// Whatever the loops. `layout` has none.
-    [[nodiscard]] CostFloor for_any_loops(const Layout& layout, const Depths& depths) const;
+    [[nodiscard]] CostFloor for_any_loops(const StageLayout& layout, const Depths& depths) const;
     /// Raises a single stage's floor by what was found for some tiles of each layer.
     void raise(StageBox& box, double free_bits, const std::vector<LayerBound::SearchedTiles>& searched) const;
 

@@ -38,7 +38,7 @@ std::vector<ValueSet> resident_candidates(const Buffers& buffers, const LastingV
 }
 
 /// Whether a value in the level crosses each border between the layers. If not, they are two shorter stages.
-bool is_connected(const Layout& whole, const Depths& depths) {
+bool is_connected(const StageLayout& whole, const Depths& depths) {
     std::size_t reach = whole.plan().first;
     for (std::size_t v = 0; v < depths.size(); ++v) {
         const StageValue& value = whole.values()[v];
@@ -104,7 +104,7 @@ private:
         }
     }
 
-    void add_arc(const Layout& whole, std::size_t from, ValueSet during) {
+    void add_arc(const StageLayout& whole, std::size_t from, ValueSet during) {
         const LoopPlan& plan = whole.plan();
         StageSearch search = stage_among(whole, during, lasting_);
         if (!is_connected(whole, search.depths())) return;
@@ -165,7 +165,7 @@ LastingValues lasting_values(const Buffers& buffers, std::vector<std::size_t> va
     return {std::move(values), bits};
 }
 
-StageSearch stage_among(const Layout& whole, const std::vector<std::size_t>& resident_values,
+StageSearch stage_among(const StageLayout& whole, const std::vector<std::size_t>& resident_values,
                         const LastingValues& lasting_values) {
     double free_bits = whole.buffers().capacity_bits(whole.plan().level) - lasting_values.bits;
     Depths depths;

@@ -24,7 +24,7 @@ struct LastingValues {
 [[nodiscard]] bool may_be_resident(const Buffers& buffers, std::size_t value);
 
 /// The stage of these layers while these values are resident, whether it uses them or not.
-[[nodiscard]] StageSearch stage_among(const Layout& whole, const std::vector<std::size_t>& resident_values,
+[[nodiscard]] StageSearch stage_among(const StageLayout& whole, const std::vector<std::size_t>& resident_values,
                                       const LastingValues& lasting_values);
 
 struct StageGraph {

@@ -42,7 +42,7 @@ std::vector<Item> picked(const std::vector<Item>& items, const std::vector<std::
 
 }  // namespace
 
-std::vector<StageBox> first_boxes(const Layout& layout, const Depths& given) {
+std::vector<StageBox> first_boxes(const StageLayout& layout, const Depths& given) {
     const std::vector<const SharedAxis*>& loops = layout.plan().loops;
     StageBox box{.layout = &layout, .depths = given};
     for (std::size_t v = 0; v < given.size(); ++v) {
@@ -92,8 +92,8 @@ std::vector<StageBox> parts_of(const StageBox& box) {
     return parts;
 }
 
-Stage StageSearch::plain() const {
-    Stage stage{whole_, {}, depths_, free_bits_};
+FusedStage StageSearch::plain() const {
+    FusedStage stage{whole_, {}, depths_, free_bits_};
     std::ranges::replace(stage.depths, undecided, fetched);
     return stage;
 }
@@ -111,7 +111,7 @@ void StageSearch::open(const StageBound& bound) {
 Count StageSearch::expand(StageSpace& space, const StageBound& bound) {
     Count work = 1;
     unexpanded_.reset();
-    for (const Layout* layout : space.layouts(plan().first, plan().end, plan().level)) {
+    for (const StageLayout* layout : space.layouts(plan().first, plan().end, plan().level)) {
         for (StageBox& box : first_boxes(*layout, depths_)) {
             ++work;
             if (bound.narrow(box, free_bits_)) boxes_.push_back(std::move(box));

@@ -11,7 +11,7 @@
 namespace tilebound::network {
 
 /// The boxes that a stage's layouts start from. One has a single step along an axis with windows.
-[[nodiscard]] std::vector<StageBox> first_boxes(const Layout& layout, const Depths& given);
+[[nodiscard]] std::vector<StageBox> first_boxes(const StageLayout& layout, const Depths& given);
 /// Empty for a single stage.
 [[nodiscard]] std::vector<StageBox> parts_of(const StageBox& box);
 
@@ -23,7 +23,7 @@ public:
     };
 
     /// `whole` is the layout without loops. The depths are `resident`, `lasting` or else `undecided`.
-    StageSearch(const Layout& whole, Depths depths, double free_bits)
+    StageSearch(const StageLayout& whole, Depths depths, double free_bits)
         : whole_(&whole), depths_(std::move(depths)), free_bits_(free_bits) {}
 
     [[nodiscard]] const LoopPlan& plan() const { return whole_->plan(); }
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] double free_bits() const { return free_bits_; }
 
     /// The one layer with no loops, and nothing held but what is resident.
-    [[nodiscard]] Stage plain() const;
+    [[nodiscard]] FusedStage plain() const;
     /// There are more stages than the plain one.
     void open(const StageBound& bound);
 
@@ -58,7 +58,7 @@ private:
     Count divide(std::size_t key, const StageBound& bound);
     void order_by(std::size_t key);
 
-    const Layout* whole_;
+    const StageLayout* whole_;
     Depths depths_;
     double free_bits_;
     std::optional<CostFloor> unexpanded_;

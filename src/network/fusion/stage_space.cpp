@@ -10,12 +10,12 @@ const std::vector<SharedAxis>& StageSpace::axes(std::size_t first, std::size_t e
     return known->second;
 }
 
-const Layout& StageSpace::make(LoopPlan plan) {
+const StageLayout& StageSpace::make(LoopPlan plan) {
     plan.even = even_;
     return made_.emplace_back(buffers_, std::move(plan));
 }
 
-const Layout& StageSpace::whole(std::size_t first, std::size_t end, int level) {
+const StageLayout& StageSpace::whole(std::size_t first, std::size_t end, int level) {
     const auto [known, added] = wholes_.try_emplace({first, end, level});
     if (added) known->second = &make({first, end, level});
     return *known->second;
@@ -70,9 +70,9 @@ std::vector<const SharedAxis*> StageSpace::innermost_axes(std::size_t first, std
     return found;
 }
 
-void StageSpace::offer(const LoopPlan& plan, std::vector<const Layout*>& found) {
+void StageSpace::offer(const LoopPlan& plan, std::vector<const StageLayout*>& found) {
     if (plan.loops.empty() && plan.spread == nullptr) return;
-    const Layout& layout = make(plan);
+    const StageLayout& layout = make(plan);
     bool usable = plan.end - plan.first > 1 || layout.skipping(plan.first);
     for (const StageValue& value : layout.values()) usable = usable && !value.choices.empty();
     for (std::size_t loop = 0; loop < plan.loops.size(); ++loop) usable = usable && !layout.step_sizes(loop).empty();
@@ -84,7 +84,7 @@ void StageSpace::offer(const LoopPlan& plan, std::vector<const Layout*>& found) 
 }
 
 void StageSpace::add_orders(LoopPlan& plan, const std::vector<const SharedAxis*>& free, std::size_t more,
-                            const std::vector<const SharedAxis*>& last, std::vector<const Layout*>& found) {
+                            const std::vector<const SharedAxis*>& last, std::vector<const StageLayout*>& found) {
     offer(plan, found);
     for (const SharedAxis* axis : last) {
         // A dimension has one shared loop, and a loop around some of the layers lies inside one around all.
@@ -110,11 +110,11 @@ void StageSpace::add_orders(LoopPlan& plan, const std::vector<const SharedAxis*>
 }
 
 // A loop that cuts every tensor costs no traffic wherever it stands, and saves the most room outermost.
-const std::vector<const Layout*>& StageSpace::layouts(std::size_t first, std::size_t end, int level) {
+const std::vector<const StageLayout*>& StageSpace::layouts(std::size_t first, std::size_t end, int level) {
     constexpr std::size_t most_outermost = 2;
     constexpr std::size_t most_ordered = most_shared_loops - most_outermost - 1;
     const auto [known, added] = layouts_.try_emplace({first, end, level});
-    std::vector<const Layout*>& found = known->second;
+    std::vector<const StageLayout*>& found = known->second;
     if (!added) return found;
     if (end - first == 1) {
         found.push_back(&whole(first, end, level));

@@ -18,12 +18,12 @@ public:
 
     [[nodiscard]] const std::vector<SharedAxis>& axes(std::size_t first, std::size_t end);
     /// With no loops.
-    [[nodiscard]] const Layout& whole(std::size_t first, std::size_t end, int level);
+    [[nodiscard]] const StageLayout& whole(std::size_t first, std::size_t end, int level);
     /// For one layer: that without loops, and those that skip its masked tiles. For several: those with loops, or with
     /// a spread.
-    [[nodiscard]] const std::vector<const Layout*>& layouts(std::size_t first, std::size_t end, int level);
+    [[nodiscard]] const std::vector<const StageLayout*>& layouts(std::size_t first, std::size_t end, int level);
     /// Valid for as long as this is.
-    [[nodiscard]] const Layout& make(LoopPlan plan);
+    [[nodiscard]] const StageLayout& make(LoopPlan plan);
 
     /// The most instances of a level among which a dimension can be divided evenly.
     [[nodiscard]] Count instances_for(Count size, int level) const;
@@ -36,15 +36,15 @@ private:
     [[nodiscard]] std::vector<const SharedAxis*> innermost_axes(std::size_t first, std::size_t end);
     [[nodiscard]] bool cuts_everything(const SharedAxis& axis) const;
     void add_orders(LoopPlan& plan, const std::vector<const SharedAxis*>& free, std::size_t more,
-                    const std::vector<const SharedAxis*>& last, std::vector<const Layout*>& found);
-    void offer(const LoopPlan& plan, std::vector<const Layout*>& found);
+                    const std::vector<const SharedAxis*>& last, std::vector<const StageLayout*>& found);
+    void offer(const LoopPlan& plan, std::vector<const StageLayout*>& found);
 
     const Buffers& buffers_;
     bool even_;
     std::map<std::pair<std::size_t, std::size_t>, std::vector<SharedAxis>> axes_;
-    std::map<Range, const Layout*> wholes_;
-    std::map<Range, std::vector<const Layout*>> layouts_;
-    std::deque<Layout> made_;
+    std::map<Range, const StageLayout*> wholes_;
+    std::map<Range, std::vector<const StageLayout*>> layouts_;
+    std::deque<StageLayout> made_;
 };
 
 }  // namespace tilebound::network
