@@ -1,6 +1,7 @@
 # Embeds specs/KIND/NAME.yaml in the library, so that a program finds them wherever it is installed.
 file(GLOB spec_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/specs/architecture/*.yaml
-                                       ${PROJECT_SOURCE_DIR}/specs/problem/*.yaml)
+                                       ${PROJECT_SOURCE_DIR}/specs/problem/*.yaml
+                                       ${PROJECT_SOURCE_DIR}/specs/family/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${spec_files})
 
 set(embedded_specs "")
@@ -8,6 +9,9 @@ foreach(spec_file IN LISTS spec_files)
   cmake_path(GET spec_file STEM LAST_ONLY spec_name)
   cmake_path(GET spec_file PARENT_PATH spec_folder)
   cmake_path(GET spec_folder FILENAME spec_kind)
+  if(spec_kind STREQUAL "family")
+    string(PREPEND spec_name "family-")
+  endif()
   file(READ ${spec_file} spec_text)
   if(NOT spec_text MATCHES "^# ")
     message(FATAL_ERROR "${spec_file} must open with a comment of one line that describes it")

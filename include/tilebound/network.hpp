@@ -41,6 +41,10 @@ struct WorkloadOptions {
     std::int64_t context =
         1024;  ///< Tokens of a sequence: those of its prompt, and those that a decode step attends to.
     std::optional<NumberFormat> kv_precision{};  ///< Of the KV cache; `precision` unless given.
+    std::int64_t generate =
+        0;  ///< Decode steps after the prompt, over a growing cache. With 0 there is one, at `context`.
+    /// Leave out the ONNX operators that have no cost here, and mark the totals as incomplete.
+    bool skip_unknown = false;
 };
 
 /// Reads a design as `load` does, and one model: an ONNX file, a Hugging Face config, a folder of layer
@@ -116,6 +120,23 @@ struct PhaseResult {
     double joules_per_token = 0;
 };
 
+struct RequestResult {
+    std::int64_t sequences = 1;
+    std::int64_t tokens = 0;  ///< Generated for each, after its first.
+    double seconds_to_first_token = 0;
+    double tokens_per_second_per_user = 0;  ///< While it decodes.
+    double tokens_per_second = 0;           ///< Of all sequences, over the whole time.
+    double joules_per_request = 0;          ///< For one sequence.
+};
+
+/// What the outermost level must hold, at the run's precision.
+struct MemoryFootprint {
+    double weight_bytes = 0;
+    double cache_bytes = 0;
+    double live_bytes = 0;  ///< The most that the other values take at one time.
+    std::optional<double> capacity_bytes{};
+};
+
 struct FrontPoint {
     std::int64_t cycles = 0;
     double energy_pj = 0;
@@ -144,9 +165,15 @@ struct NetworkResult {
     std::optional<ChipResult> chip{};
     Settings settings{};
     std::optional<NetworkMapping> mapping{};  ///< Of one core. As a spec's `mapping` it gives these figures again.
+    std::optional<RequestResult> request{};
+    std::optional<MemoryFootprint> footprint{};
+
+    /// Whether the totals have all of the model's work.
+    [[nodiscard]] bool complete() const;
 };
 
-/// Maps every layer. Throws InputError for malformed values, and MappingError for a layer that has no mapping.
+/// Maps every layer. Throws InputError for malformed values, and MappingError for a layer that has no mapping
+/// or a model that does not fit the outermost level.
 [[nodiscard]] NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options = {});
 
 }  // namespace tilebound

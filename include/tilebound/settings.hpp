@@ -1,6 +1,7 @@
 // What a result is of. Loading fills it in, and it passes from a spec to its results.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,6 +25,13 @@ struct Settings {
     std::optional<NumberFormat> precision{};
     std::optional<NumberFormat> weight_precision{};
     std::optional<NumberFormat> kv_precision{};
+    std::string design{};  ///< The files or shipped specs that hold it, without their folders and endings.
+    /// For the config of a language model.
+    std::optional<std::int64_t> batch{};
+    std::optional<std::int64_t> context{};
+    std::optional<std::int64_t> generate{};
+    /// In the outermost level, for most of the weights.
+    std::optional<double> weight_bits{};
 };
 
 }  // namespace tilebound

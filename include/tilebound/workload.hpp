@@ -27,6 +27,9 @@ struct Value {
     /// Its width or its number format. The design's own word unless given.
     std::optional<NumberFormat> bits{};
     std::optional<Density> density{};  ///< Structured or uniform.
+    /// The words of memory that weights or a cache take, if not all of the shape for each repeat of its layer: a table
+    /// has more than a run looks up, and what several layers share counts in one of them.
+    std::optional<std::int64_t> stored{};
 
     friend bool operator==(const Value&, const Value&) = default;
 };
@@ -91,6 +94,7 @@ struct Skipped {
     std::string name{};
     std::string operation{};
     std::string reason{};
+    bool missing = false;  ///< It does have a cost, which the totals lack.
 
     friend bool operator==(const Skipped&, const Skipped&) = default;
 };
@@ -110,6 +114,14 @@ struct LanguageModel {
     friend bool operator==(const LanguageModel&, const LanguageModel&) = default;
 };
 
+/// Sequences whose prompts are read in the phase `prefill`, and which then grow in the phase `decode`.
+struct GenerationRequest {
+    std::int64_t sequences = 1;
+    std::int64_t tokens = 0;  ///< The decode steps of each.
+
+    friend bool operator==(const GenerationRequest&, const GenerationRequest&) = default;
+};
+
 struct Workload {
     std::string name{};
     std::vector<Value> values{};
@@ -117,6 +129,7 @@ struct Workload {
     std::vector<Skipped> skipped{};
     std::vector<Phase> phases{};
     std::optional<LanguageModel> language_model{};
+    std::optional<GenerationRequest> request{};
 
     friend bool operator==(const Workload&, const Workload&) = default;
 };

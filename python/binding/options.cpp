@@ -69,6 +69,8 @@ WorkloadOptions workload_options(const py::dict& given) {
     take(given, "phase", options.phase, opt::phases);
     take(given, "batch", options.batch);
     take(given, "context", options.context);
+    take(given, "generate", options.generate);
+    take(given, "skip_unknown", options.skip_unknown);
     return options;
 }
 

@@ -19,7 +19,7 @@ def network(*sources: Union[Source, Sequence[Source]], defines: Optional[Dict[st
             precision: Union[int, str, None] = None, weight_precision: Union[int, str, None] = None,
             kv_precision: Union[int, str, None] = None,
             weight_density: Union[float, str, None] = None, activation_density: Union[float, str, None] = None,
-            phase: str = "both", batch: int = 1, context: int = 1024,
+            phase: str = "both", batch: int = 1, context: int = 1024, generate: int = 0, skip_unknown: bool = False,
             schedule: str = "best", cores: Optional[int] = None, inputs: int = 1, expert_skew: float = 1,
             scaling: bool = False, capacity_curve: Optional[str] = None,
             progress: Optional[Callable[[int, int], object]] = None,
@@ -41,7 +41,7 @@ def sweep(*sources: Union[Source, Sequence[Source]], vary: Dict[str, Union[str, 
           precision: Union[int, str, None] = None, weight_precision: Union[int, str, None] = None,
           kv_precision: Union[int, str, None] = None,
           weight_density: Union[float, str, None] = None, activation_density: Union[float, str, None] = None,
-          phase: str = "both", batch: int = 1, context: int = 1024,
+          phase: str = "both", batch: int = 1, context: int = 1024, generate: int = 0, skip_unknown: bool = False,
           schedule: str = "best", cores: Optional[int] = None, inputs: int = 1, expert_skew: float = 1,
           progress: Optional[Callable[[int, int, Optional[float]], object]] = None, **options: Any) -> SweepResult:
     """Maps any number of models on a design for each combination of the values in `vary`.

@@ -70,7 +70,11 @@ architecture:
     - !Component
       name: DRAM
       class: DRAM
-      attributes: {type: HBM2, width: 256, shared_bandwidth: dram_gbps * 500 / clock_mhz}
+      attributes:
+        type: HBM2
+        width: 256
+        depth: dram_gib * 2 ** 25
+        shared_bandwidth: dram_gbps * 500 / clock_mhz
     - !Component
       name: L2
       class: sliced_sram

@@ -77,7 +77,11 @@ architecture:
     - !Component
       name: DRAM
       class: DRAM
-      attributes: {type: HBM3, width: 256, shared_bandwidth: dram_gbps * 500 / (clock_mhz * tensor_clock_share)}
+      attributes:
+        type: HBM3
+        width: 256
+        depth: dram_gib * 2 ** 25
+        shared_bandwidth: dram_gbps * 500 / (clock_mhz * tensor_clock_share)
     - !Component
       name: L2
       class: sliced_sram

@@ -23,7 +23,14 @@ NetworkSpec api::load_network(const std::vector<std::string>& files, const LoadO
                               const WorkloadOptions& workload, std::set<std::string>& opened) {
     const ProcessStop stop(options.stop);
     NetworkSpec spec = input::read_network_spec(files, options, workload, opened);
+    const std::string design = spec.settings.design;
     spec.settings = settings_of(opened, options);
+    spec.settings.design = design;
+    if (spec.workload.language_model) {
+        spec.settings.batch = workload.batch;
+        spec.settings.context = workload.context;
+        if (workload.generate > 0) spec.settings.generate = workload.generate;
+    }
     add_precisions(spec.settings, workload);
     if (has_idle_densities(spec, workload)) {
         spec.warnings.push_back({options.strict ? Severity::error : Severity::warning,

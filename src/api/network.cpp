@@ -9,7 +9,9 @@
 #include "mapper/budget.hpp"
 #include "mapper/run.hpp"
 #include "network/curve.hpp"
+#include "network/footprint.hpp"
 #include "network/fusion/fusion.hpp"
+#include "network/results.hpp"
 #include "sparse/features.hpp"
 
 namespace tilebound {
@@ -28,6 +30,7 @@ NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, net
         const Budget clock(options.search);
         const network::Graph graph(spec.workload);
         network::Solver solver(spec.design, options, lists);
+        network::check_fits(network::footprint_of(graph, spec, nullptr));
         std::optional<CapacityCurve> curve;
         if (options.search.capacity_curve) curve = network::network_curve(graph, spec, options);
         if (spec.chip) {
@@ -37,6 +40,11 @@ NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, net
         } else {
             result = network::map_on_core(graph, spec.mapping, solver);
         }
+        result.footprint = network::footprint_of(graph, spec, &result);
+        network::check_fits(*result.footprint);
+        if (spec.workload.request) result.request = network::request_of(*spec.workload.request, result);
+        result.settings = spec.settings;
+        result.settings.weight_bits = network::usual_weight_bits(graph, spec);
         SearchReport& report = result.search;
         report.mapspace += "; for each layer, " + mapspace_text(options.search);
         report.capacity_curve = std::move(curve);
@@ -44,7 +52,6 @@ NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, net
         report.interrupted = solver.interrupted();
         report.seconds = report.seconds_to_best = clock.seconds();
     });
-    result.settings = spec.settings;
     return result;
 }
 
@@ -60,6 +67,8 @@ void api::validate(const NetworkSpec& spec, const NetworkOptions& options) {
             "schedules keep "
             "weights in SRAM");
     }
+    if (spec.chip && spec.workload.request)
+        throw InputError("--generate is for one core; on a chip, cost each phase, with --inputs for the decode steps");
     const ChipOptions& chip = options.chip;
     if (!spec.chip && (chip.schedule || chip.cores || chip.inputs != 1 || chip.expert_skew != 1)) {
         throw InputError(
@@ -67,6 +76,8 @@ void api::validate(const NetworkSpec& spec, const NetworkOptions& options) {
             "wormhole or ipu");
     }
 }
+
+bool NetworkResult::complete() const { return std::ranges::none_of(skipped, &Skipped::missing); }
 
 NetworkResult map_network(const NetworkSpec& spec, const NetworkOptions& options) {
     return mapped(spec, options, network::Lists::fronts);

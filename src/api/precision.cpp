@@ -1,6 +1,6 @@
 #include "arch/precision.hpp"
 
-#include "input/workload/roles.hpp"
+#include "problem/roles.hpp"
 #include "support/number_format.hpp"
 
 namespace tilebound {

@@ -15,6 +15,8 @@ std::vector<Option> network_options(NetworkCommand& command) {
         flag("--keep-weights", "The weights stay in the buffer from one run to the next",
              [&] { command.keep_weights = true; }),
         flag("--keep-cache", "The KV cache does", [&] { command.keep_cache = true; }),
+        flag("--skip-unknown", "Leave out ONNX operators that have no cost, and mark the totals as incomplete",
+             [&] { command.workload.skip_unknown = true; }),
         value("--weight-density", "X", "The share of nonzero weights, as in 0.3, or a pattern such as 2:4",
               [&](auto option, const auto& text) { command.workload.weight_density = density(option, text); }),
         value("--activation-density", "X", "Likewise, of the values that layers write",
@@ -31,6 +33,8 @@ std::vector<Option> language_model_options(WorkloadOptions& workload) {
         value("--context", "N",
               fmt::format("Tokens of a prompt, and those cached for a decode step (default: {})", workload.context),
               [&](auto option, const auto& text) { workload.context = positive_count(option, text); }),
+        value("--generate", "N", "A request: the prompt, and then N decode steps over a growing cache",
+              [&](auto option, const auto& text) { workload.generate = positive_count(option, text); }),
     };
 }
 

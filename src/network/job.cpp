@@ -204,6 +204,8 @@ Design apply(const Job& job, Spec& spec, Counting reported) {
     for (Level& level : spec.architecture.levels) level.cache_words = whole(real(level.cache_words) * job.cache_share);
 
     Design design = sparse::design_of(spec, reported);
+    // The network's footprint is checked as a whole.
+    design.room[0].capacity = Room::unbounded;
     Room& room = design.room[buffer];
     if (job.room) room.capacity = Words(*job.room) * room.own_word;
     if (job.measure != Job::Measure::cost) room.capacity = Room::unbounded;

@@ -156,6 +156,19 @@ void add_to_phase(const Graph& graph, std::size_t at, const Result& layer, Phase
     phase.joules_per_token = tokens > 0 ? phase.energy_pj * 1e-12 / tokens : 0;
 }
 
+RequestResult request_of(const GenerationRequest& request, const NetworkResult& network) {
+    const auto seconds = [&](const char* phase) {
+        const auto found = index_named(network.phases, phase);
+        return found ? real(network.phases[*found].cycles) * network.cycle_seconds : 0;
+    };
+    return {request.sequences,
+            request.tokens,
+            seconds("prefill"),
+            seconds("decode") > 0 ? real(request.tokens) / seconds("decode") : 0,
+            real(request.sequences) * real(request.tokens) / (real(network.cycles) * network.cycle_seconds),
+            network.energy_pj * 1e-12 / real(request.sequences)};
+}
+
 void add_up(const Graph& graph, NetworkResult& network) {
     for (const Phase& phase : graph.workload().phases) network.phases.push_back({phase.name, phase.tokens});
     double used = 0;

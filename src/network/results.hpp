@@ -27,6 +27,8 @@ void show_held_room(Result& result, const Architecture& architecture, int buffer
 /// Adds the result of the graph's layer `at`, and brings the phase's rates up to date.
 void add_to_phase(const Graph& graph, std::size_t at, const Result& layer, PhaseResult& phase);
 
+[[nodiscard]] RequestResult request_of(const GenerationRequest& request, const NetworkResult& network);
+
 /// Sets the network's totals and phases from its layers, which are the graph's.
 void add_up(const Graph& graph, NetworkResult& network);
 

@@ -202,6 +202,11 @@ Json settings_json(const Settings& settings) {
         json["weight_bits"] = weights->bits;
     }
     if (settings.kv_precision) json["kv_precision"] = settings.kv_precision->name;
+    if (!settings.design.empty()) json["design"] = settings.design;
+    if (settings.batch) json["batch"] = *settings.batch;
+    if (settings.context) json["context"] = *settings.context;
+    if (settings.generate) json["generate"] = *settings.generate;
+    if (settings.weight_bits) json["weight_bits"] = *settings.weight_bits;
     return json;
 }
 

@@ -1,4 +1,5 @@
 // A network's JSON result. Users' scripts read these keys: add to them, but never rename or redefine one.
+#include "report/figures.hpp"
 #include "report/json.hpp"
 #include "report/outcome.hpp"
 #include "report/sparsity.hpp"
@@ -24,6 +25,7 @@ Json json_of(const Skipped& node) {
     json["name"] = node.name;
     json["operation"] = node.operation;
     json["reason"] = node.reason;
+    json["missing"] = node.missing;
     return json;
 }
 
@@ -95,6 +97,22 @@ Json network_json(const NetworkResult& network) {
     json["outer_bytes"] = network.outer_bytes;
     json["cycle_seconds"] = network.cycle_seconds;
     json["seconds"] = static_cast<double>(network.cycles) * network.cycle_seconds;
+    json["power_w"] = share_of(network.energy_pj * 1e-12, static_cast<double>(network.cycles) * network.cycle_seconds);
+    json["complete"] = network.complete();
+    if (const auto& request = network.request) {
+        json["request"] = {{"sequences", request->sequences},
+                           {"tokens", request->tokens},
+                           {"seconds_to_first_token", request->seconds_to_first_token},
+                           {"tokens_per_second_per_user", request->tokens_per_second_per_user},
+                           {"tokens_per_second", request->tokens_per_second},
+                           {"joules_per_request", request->joules_per_request}};
+    }
+    if (const auto& memory = network.footprint) {
+        json["footprint"] = {{"weight_bytes", memory->weight_bytes},
+                             {"cache_bytes", memory->cache_bytes},
+                             {"live_bytes", memory->live_bytes},
+                             {"capacity_bytes", memory->capacity_bytes ? Json(*memory->capacity_bytes) : Json()}};
+    }
     if (network.language_model) {
         json["parameters"] = network.language_model->parameters;
         json["kv_bytes_per_token"] = network.language_model->kv_bytes_per_token;

@@ -53,6 +53,10 @@ std::string headline(const NetworkResult& network) {
     table.heading(fmt::format("{}: {}, {} mapped and {} streamed",
                               network.name.empty() ? "Network" : printable(network.name), counted(layers, "layer"),
                               grouped(mapped), grouped(layers - mapped)));
+    if (!network.complete()) {
+        table.heading(fmt::format("  INCOMPLETE: every total lacks the work of {}, listed at the end.",
+                                  counted(std::ranges::count(network.skipped, true, &Skipped::missing), "node")));
+    }
     table.row({"Cycles", grouped(network.cycles),
                network.cycle_seconds > 0
                    ? in_unit(cycles * network.cycle_seconds, "s") + " at " + in_unit(1 / network.cycle_seconds, "Hz")
@@ -71,8 +75,24 @@ std::string headline(const NetworkResult& network) {
     if (network.area_um2 > 0) table.row({"Area", area(network.area_um2)});
     if (const auto& model = network.language_model) {
         table.row({"Parameters", grouped(model->parameters)});
-        table.row({"KV cache", counted(model->kv_bytes_per_token, "byte"), "a token, at the model's own precision"});
     }
+    if (const auto& memory = network.footprint) {
+        table.row({"Footprint", in_unit(memory->weight_bytes + memory->cache_bytes + memory->live_bytes, "B"),
+                   fmt::format("{} of weights, {}{} of live values", in_unit(memory->weight_bytes, "B"),
+                               memory->cache_bytes > 0 ? in_unit(memory->cache_bytes, "B") + " of KV cache, " : "",
+                               in_unit(memory->live_bytes, "B"))});
+    }
+    return table.text();
+}
+
+std::string request(const RequestResult& request) {
+    TextTable table(3);
+    table.heading(fmt::format("A request of {}, for {}", counted(request.tokens, "new token"),
+                              counted(request.sequences, "user")));
+    table.row({"First token", in_unit(request.seconds_to_first_token, "s")});
+    table.row({"Tokens a second", rounded(request.tokens_per_second_per_user), "for each user, after the first"});
+    table.row({"", rounded(request.tokens_per_second), "in all, with the time of the prompts"});
+    table.row({"Energy", in_unit(request.joules_per_request, "J"), "a request"});
     return table.text();
 }
 
@@ -260,6 +280,7 @@ std::string skipped(const std::vector<Skipped>& nodes) {
 std::string to_text(const NetworkResult& network) {
     using namespace report;
     std::vector<std::string> sections{headline(network)};
+    if (network.request) sections.push_back(request(*network.request));
     if (network.chip) std::ranges::move(chip_sections(network), std::back_inserter(sections));
     sections.push_back(proof(network));
     sections.push_back(layer_table(network));

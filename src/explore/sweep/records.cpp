@@ -78,6 +78,8 @@ std::map<std::string, std::string> options_of(const SweepSpec& spec) {
     all["phase"] = name_among(workload.phase, {"both", "prefill", "decode"});
     all["batch"] = workload.batch;
     all["context"] = workload.context;
+    all["generate"] = workload.generate;
+    all["skip_unknown"] = workload.skip_unknown;
     std::map<std::string, std::string> settings;
     for (const auto& [name, value] : all.items()) settings[name] = line_of(value);
     return settings;

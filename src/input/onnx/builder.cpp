@@ -34,7 +34,8 @@ std::vector<Access> worth_moving(const std::vector<Access>& inputs) {
 Builder::Builder(const OnnxGraph& graph) {
     for (const OnnxNode& node : graph.nodes) {
         if (node.role == OperatorKind::measure) continue;
-        const auto last = node.role == OperatorKind::view ? node.inputs.begin() + 1 : node.inputs.end();
+        const auto last =
+            node.role == OperatorKind::view && !node.inputs.empty() ? node.inputs.begin() + 1 : node.inputs.end();
         for (const OnnxTensor* input : std::set<const OnnxTensor*>(node.inputs.begin(), last)) ++readers_[input];
     }
     for (const auto& [index, edge] : graph.edges) {
@@ -46,8 +47,11 @@ Builder::Alias& Builder::resolve(const OnnxTensor& edge) {
     if (const auto found = aliases_.find(&edge); found != aliases_.end()) return found->second;
     Alias fresh{workload_.values.size(), std::vector<int>(shape_of(edge).size()), std::nullopt, is_shared(edge)};
     std::iota(fresh.axes.begin(), fresh.axes.end(), 0);
-    workload_.values.push_back(
-        {edge.name, shape_of(edge), edge.constant ? Value::Kind::weight : Value::Kind::activation});
+    workload_.values.push_back({.name = edge.name,
+                                .shape = shape_of(edge),
+                                .kind = edge.constant ? Value::Kind::weight : Value::Kind::activation,
+                                .bits = edge.format,
+                                .stored = edge.stored});
     return aliases_[&edge] = std::move(fresh);
 }
 
@@ -71,9 +75,12 @@ void Builder::add_layer(const std::string& name, const std::string& operation, D
     layer.uncut = std::move(draft.uncut);
     layer.softmax = std::move(draft.softmax);
     layer.operations = draft.operations;
+    layer.mask = draft.mask;
+    layer.repeats = draft.repeats;
     if (draft.kind == Layer::Kind::mapped) {
         add_tensor(layer, "Weights", draft.inputs[0]);
         add_tensor(layer, "Inputs", draft.inputs[1]);
+        if (draft.repeats > 1) value_of(*draft.inputs[0].edge).stored = words(shape_of(*draft.inputs[0].edge));
     } else {
         std::map<std::string, int> counts;
         for (const Access& input : worth_moving(draft.inputs)) {
@@ -87,10 +94,11 @@ void Builder::add_layer(const std::string& name, const std::string& operation, D
     if (const auto broken = faults(layer.problem); !broken.empty()) throw Malformed(broken.front().message);
     resolve(*draft.output.edge).writer = workload_.layers.size();
     workload_.layers.push_back(std::move(layer));
+    if (draft.result) expose(*draft.output.edge);
 }
 
-void Builder::skip(const OnnxNode& node, std::string reason) {
-    workload_.skipped.push_back({node.name, node.operation, std::move(reason)});
+void Builder::skip(const OnnxNode& node, std::string reason, bool missing) {
+    workload_.skipped.push_back({node.name, node.operation, std::move(reason), missing});
 }
 
 void Builder::alias(const OnnxTensor& from, const OnnxTensor& to, std::vector<int> axes) {
@@ -99,6 +107,15 @@ void Builder::alias(const OnnxTensor& from, const OnnxTensor& to, std::vector<in
         if (axis >= 0) axis = source.axes.at(static_cast<std::size_t>(axis));
     }
     aliases_[&to] = {source.value, std::move(axes), source.writer, source.shared || is_shared(to)};
+}
+
+void Builder::append(const OnnxTensor& fresh, const OnnxTensor& cache) {
+    if (words(shape_of(fresh)) > 0 && resolve(fresh).writer) {
+        expose(fresh);
+        value_of(fresh).kind = Value::Kind::cache;
+        if (resolve(fresh).value != resolve(cache).value) value_of(fresh).stored = 0;
+    }
+    value_of(cache).kind = Value::Kind::cache;
 }
 
 void Builder::expose(const OnnxTensor& edge) {

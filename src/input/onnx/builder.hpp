@@ -16,12 +16,16 @@ public:
 
     /// Throws Malformed for a problem beyond the limits.
     void add_layer(const std::string& name, const std::string& operation, Draft draft);
-    void skip(const OnnxNode& node, std::string reason);
+    void skip(const OnnxNode& node, std::string reason, bool missing = false);
 
     /// Makes `to` stand for the value of `from`. `axes` has, for each of its axes, that of `from` or -1.
     void alias(const OnnxTensor& from, const OnnxTensor& to, std::vector<int> axes);
     /// Sends the edge's value to the outermost level, if a layer writes it.
     void expose(const OnnxTensor& edge);
+
+    /// `cache` is in memory once the rows of `fresh` are.
+    void append(const OnnxTensor& fresh, const OnnxTensor& cache);
+    [[nodiscard]] Value& value_of(const OnnxTensor& edge) { return workload_.values[resolve(edge).value]; }
 
     /// Whether a node reads its words, or it is an output of the graph.
     [[nodiscard]] bool is_read(const OnnxTensor& edge) const { return readers_.contains(&edge); }

@@ -29,7 +29,11 @@ struct Draft {
     Access output{};
     std::vector<std::string> uncut{};
     std::string softmax{};
-    std::optional<double> operations{};  ///< As in `Layer`.
+    // As in `Layer`.
+    std::optional<double> operations{};
+    std::optional<Mask> mask{};
+    Count repeats = 1;    ///< With the same weights each time.
+    bool result = false;  ///< Its output must reach the outermost level.
 };
 
 }  // namespace tilebound::input::nn

@@ -159,6 +159,7 @@ void fold(const OnnxNode& node) {
     } else if (node.operation == "Shape") {
         output.numbers = measured(node);
     } else if (node.role == OperatorKind::view && node.operation != "Transpose") {
+        if (node.operation == "DequantizeLinear") return;
         output.numbers = node.input(0).numbers;
     } else {
         tabulate(output, [&](const Sizes& index) { return number(node, index); });

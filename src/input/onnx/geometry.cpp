@@ -46,7 +46,7 @@ std::vector<std::vector<IndexSlice>> spans(const OnnxNode& node) {
     const Sizes& shape = shape_of(node.input(0));
     std::vector<IndexSlice> all;
     for (const Count size : shape) all.push_back({0, 1, size});
-    if (node.operation == "Split") return split(node, all);
+    if (node.operation.starts_with("Split")) return split(node, all);
 
     const Sizes starts = node.list("starts", 1);
     const Sizes ends = node.list("ends", 2);

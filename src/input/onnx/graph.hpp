@@ -1,12 +1,13 @@
 // An ONNX model as plain values, so that few files need the library's headers.
 //
-// A model passes through: model (parse), prepare (order and simplify), shapes (infer, with library and fold),
-// and onnx (make the workload from the drafts of window, product and streamed).
+// A model passes through: model (parse), prepare (order and simplify), shapes (infer, with library and fold, and
+// write out compound operators), and onnx (make the workload from the drafts of window, product and streamed).
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <stdexcept>
@@ -15,6 +16,7 @@
 
 #include "input/onnx/operators.hpp"
 #include "support/count.hpp"
+#include "tilebound/precision.hpp"
 
 namespace tilebound::input::nn {
 
@@ -49,12 +51,24 @@ struct OnnxTensor {
     bool input = false;  ///< Of the graph, and without an initialiser.
     bool output = false;
     std::set<std::string> unbound{};  ///< Symbolic sizes for want of which it has no shape.
+    std::optional<NumberFormat> format{};
+    std::optional<Count> stored{};  ///< As in `Value`.
+    Sizes repeats{};                ///< For each axis of an expanded view, how often it shows each of its words.
 };
 
 struct Attribute {
     Sizes integers{};
     std::string text{};
     bool list = false;
+};
+
+struct Draft;
+struct OnnxNode;
+
+/// One side of an If.
+struct OnnxBranch {
+    std::vector<OnnxNode> nodes;
+    std::vector<OnnxTensor*> outputs;
 };
 
 struct OnnxNode {
@@ -66,6 +80,9 @@ struct OnnxNode {
     std::vector<OnnxTensor*> outputs{};
     std::map<std::string, Attribute> attributes{};
     OnnxTensor literal{};  ///< A `value` or `scales` attribute.
+    std::string domain{};
+    std::vector<OnnxBranch> branches{};  ///< For false, and for true.
+    std::shared_ptr<const Draft> draft{};
 
     [[nodiscard]] OnnxTensor* given(std::size_t input) const { return input < inputs.size() ? inputs[input] : nullptr; }
     /// These two throw Malformed where it is left out.

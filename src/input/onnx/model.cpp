@@ -11,12 +11,15 @@
 #include <unordered_map>
 #include <utility>
 
+#include "input/onnx/formats.hpp"
 #include "input/syntax/log.hpp"
+#include "input/syntax/values.hpp"
 #include "support/limits.hpp"
 
 namespace tilebound::input::nn {
 namespace {
 
+namespace fs = std::filesystem;
 using onnx::TensorProto;
 
 constexpr std::size_t most_nodes = 1'000'000;
@@ -41,8 +44,31 @@ Numbers decode(const std::string& raw, const Field& field) {
     return numbers;
 }
 
-Numbers decode(const TensorProto& tensor) {
-    const std::string& raw = tensor.raw_data();
+/// The bytes of a small tensor from a file beside the model. None where that is absent, or lies elsewhere.
+std::string external_bytes(const TensorProto& tensor, Count count, const fs::path& model) {
+    std::map<std::string, std::string> keys;
+    for (const auto& entry : tensor.external_data()) keys[entry.key()] = entry.value();
+    std::error_code absent;
+    const fs::path file = fs::canonical(model.parent_path() / keys["location"], absent);
+    // In Hugging Face's cache, the model and its data are both links into one other folder.
+    const auto is_within = [&](const fs::path& folder) {
+        return !folder.empty() && std::ranges::mismatch(folder, file).in1 == folder.end();
+    };
+    if (count > most_numbers || !fs::is_regular_file(file, absent) ||
+        !(is_within(fs::canonical(fs::absolute(model, absent).parent_path(), absent)) ||
+          is_within(fs::canonical(model, absent).parent_path())))
+        return "";
+    const Count type = tensor.data_type();
+    const Count each = type == TensorProto::BOOL                                   ? 1
+                       : type == TensorProto::INT64 || type == TensorProto::DOUBLE ? 8
+                                                                                   : 4;
+    std::string bytes(static_cast<std::size_t>(count * each), '\0');
+    std::ifstream in(file, std::ios::binary);
+    in.seekg(parse_integer(keys["offset"]).value_or(0));
+    return in.read(bytes.data(), std::ssize(bytes)) ? bytes : "";
+}
+
+Numbers decode(const TensorProto& tensor, const std::string& raw) {
     switch (tensor.data_type()) {
         case TensorProto::INT64:
             return decode<std::int64_t, std::uint64_t>(raw, tensor.int64_data());
@@ -76,15 +102,19 @@ void set_numbers(OnnxTensor& edge, Numbers numbers, bool real) {
     }
 }
 
-void set_tensor(OnnxTensor& edge, const TensorProto& tensor) {
+void set_tensor(OnnxTensor& edge, const TensorProto& tensor, const fs::path& model) {
     set_shape(edge, tensor.dims());
-    set_numbers(edge, decode(tensor), is_real(tensor.data_type()));
+    edge.format = format_of_type(tensor.data_type());
+    set_numbers(edge,
+                tensor.external_data_size() > 0 ? decode(tensor, external_bytes(tensor, words(shape_of(edge)), model))
+                                                : decode(tensor, tensor.raw_data()),
+                is_real(tensor.data_type()));
 }
 
-OnnxTensor literal(const std::string& name, const onnx::AttributeProto& from) {
+OnnxTensor literal(const std::string& name, const onnx::AttributeProto& from, const fs::path& model) {
     OnnxTensor edge{.name = name};
     if (from.has_t()) {
-        set_tensor(edge, from.t());
+        set_tensor(edge, from.t(), model);
     } else if (from.has_sparse_tensor()) {
         set_shape(edge, from.sparse_tensor().dims());
     } else if (from.has_i() || from.has_f()) {
@@ -146,18 +176,18 @@ struct GraphNames {
 
 class Converter {
 public:
+    explicit Converter(fs::path path) : path_(std::move(path)) {}
+
     OnnxGraph run(const onnx::ModelProto& model) && {
         for (const auto& function : model.functions()) functions_[{function.domain(), function.name()}] = &function;
         const onnx::GraphProto& graph = model.graph();
         GraphNames scope{.opset = standard_opset(model.opset_import(), 1)};
-        for (const auto& tensor : graph.initializer()) {
-            if (OnnxTensor* found = edge(scope, tensor.name())) set_tensor(*found, tensor);
-        }
-        for (const auto& tensor : graph.sparse_initializer()) {
-            if (OnnxTensor* found = edge(scope, tensor.values().name())) set_shape(*found, tensor.dims());
-        }
+        add_constants(scope, graph);
         for (const auto& input : graph.input()) {
-            if (OnnxTensor* found = state(scope, input)) found->input = !found->constant;
+            OnnxTensor* const found = state(scope, input);
+            if (found == nullptr || found->constant) continue;
+            found->input = true;
+            found->format = format_of_type(input.type().tensor_type().elem_type());
         }
         for (const auto& output : graph.output()) {
             if (OnnxTensor* found = state(scope, output)) found->output = true;
@@ -168,6 +198,28 @@ public:
     }
 
 private:
+    void add_constants(GraphNames& scope, const onnx::GraphProto& graph) {
+        for (const auto& tensor : graph.initializer()) {
+            if (OnnxTensor* found = edge(scope, tensor.name())) set_tensor(*found, tensor, path_);
+        }
+        for (const auto& tensor : graph.sparse_initializer()) {
+            if (OnnxTensor* found = edge(scope, tensor.values().name())) set_shape(*found, tensor.dims());
+        }
+    }
+
+    /// It sees the names around it that it does not define itself.
+    OnnxBranch branch(GraphNames& outer, const onnx::GraphProto& graph) {
+        GraphNames scope{outer.prefix, outer.opset, outer.depth, {}, outer.attributes};
+        for (const std::string& name : captures(graph)) scope.edges[name] = edge(outer, name);
+        std::vector<OnnxNode> others = std::exchange(graph_.nodes, {});
+        add_constants(scope, graph);
+        for (const auto& value : graph.value_info()) state(scope, value);
+        for (const auto& node : graph.node()) add(scope, node);
+        OnnxBranch made{std::exchange(graph_.nodes, std::move(others)), {}};
+        for (const auto& output : graph.output()) made.outputs.push_back(state(scope, output));
+        return made;
+    }
+
     OnnxTensor* edge(GraphNames& scope, const std::string& name) {
         if (name.empty()) return nullptr;
         const auto [found, fresh] = scope.edges.try_emplace(name);
@@ -192,7 +244,8 @@ private:
         OnnxNode node{.name = from.name(),
                       .operation = from.op_type(),
                       .role = role_of(from.domain(), from.op_type()),
-                      .opset = scope.opset};
+                      .opset = scope.opset,
+                      .domain = from.domain()};
         if (node.name.empty()) node.name = from.output_size() > 0 ? from.output(0) : from.op_type();
         node.name.insert(0, scope.prefix);
         for (const std::string& name : from.input()) node.inputs.push_back(edge(scope, name));
@@ -215,8 +268,10 @@ private:
     void add_attribute(GraphNames& scope, OnnxNode& node, const std::string& name, const onnx::AttributeProto& from) {
         if (from.has_g()) {
             for (const std::string& read : captures(from.g())) node.inputs.push_back(edge(scope, read));
+            // The attributes come in the order of their names, so else_branch is first.
+            if (node.operation == "If") node.branches.push_back(branch(scope, from.g()));
         } else if (name.starts_with("value") || name == "sparse_value" || name == "scales") {
-            node.literal = literal(node.name, from);
+            node.literal = literal(node.name, from, path_);
         } else if (from.has_s()) {
             node.attributes[name].text = from.s();
         } else if (from.has_i() || from.type() == onnx::AttributeProto::INT) {
@@ -240,6 +295,7 @@ private:
         for (const auto& inner : function.node()) add(scope, inner);
     }
 
+    fs::path path_;
     OnnxGraph graph_;
     std::map<std::pair<std::string, std::string>, const onnx::FunctionProto*> functions_;
     std::size_t visited_ = 0;
@@ -260,7 +316,7 @@ OnnxGraph read_model(const std::string& path) {
     require(model.opset_import_size() > 0 || model.ir_version() < 3,
             "the ONNX model is truncated or damaged: it names no opset");
     require(model.graph().node_size() > 0, "the ONNX model's graph has no nodes");
-    return Converter().run(model);
+    return Converter(path).run(model);
 }
 
 }  // namespace tilebound::input::nn

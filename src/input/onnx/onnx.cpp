@@ -8,35 +8,20 @@
 #include <utility>
 
 #include "input/onnx/builder.hpp"
-#include "input/onnx/geometry.hpp"
+#include "input/onnx/formats.hpp"
 #include "input/onnx/model.hpp"
 #include "input/onnx/prepare.hpp"
 #include "input/onnx/product.hpp"
 #include "input/onnx/shapes.hpp"
 #include "input/onnx/streamed.hpp"
+#include "input/onnx/views.hpp"
 #include "input/onnx/window.hpp"
 #include "problem/operations.hpp"
+#include "support/names.hpp"
 
 namespace tilebound::input {
 namespace nn {
 namespace {
-
-/// For each axis of a reshaped tensor, the axis that it was, or -1 if it is merged or split.
-std::vector<int> surviving_axes(const Sizes& from, const Sizes& to) {
-    std::vector<int> axes(to.size(), -1);
-    Count before_from = 1;
-    Count before_to = 1;
-    for (std::size_t i = 0, j = 0; i < from.size() && j < to.size();) {
-        if (before_from == before_to && from[i] == to[j]) {
-            axes[j++] = static_cast<int>(i++);
-        } else if (before_from < before_to || (before_from == before_to && from[i] < to[j])) {
-            before_from = saturating_product(before_from, from[i++]);
-        } else {
-            before_to = saturating_product(before_to, to[j++]);
-        }
-    }
-    return axes;
-}
 
 /// For each word of its output. An operator that only copies has none.
 double operations_of(const OnnxNode& node, const Draft& draft) {
@@ -49,7 +34,7 @@ double operations_of(const OnnxNode& node, const Draft& draft) {
     if (node.role == OperatorKind::broadcast && !node.operation.starts_with("QLinear"))
         return real(std::max<Count>(1, std::ssize(node.inputs) - 1));
     const bool computes = node.role == OperatorKind::pointwise || node.role == OperatorKind::broadcast ||
-                          node.role == OperatorKind::normalise;
+                          node.role == OperatorKind::normalise || node.operation.ends_with("Grad");
     return computes ? 1 : 0;
 }
 
@@ -68,9 +53,14 @@ struct NodeCount {
 
 class Lowering {
 public:
-    explicit Lowering(OnnxGraph& graph) : graph_(graph), builder_(graph) {}
+    explicit Lowering(OnnxGraph& graph) : graph_(graph), builder_(graph) {
+        for (const OnnxNode& node : graph.nodes) {
+            const bool passes = node.role == OperatorKind::product || node.role == OperatorKind::measure;
+            if (!passes) not_only_factors_.insert(node.inputs.begin(), node.inputs.end());
+        }
+    }
 
-    Workload run(std::vector<std::string>& warnings) && {
+    Workload run(bool skip_unknown, std::vector<std::string>& warnings) && {
         for (const OnnxNode& node : graph_.nodes) {
             try {
                 lower(node);
@@ -88,22 +78,22 @@ public:
             for (const std::string& symbol : unbound_) flags += fmt::format(" -D {}=SIZE", symbol);
             throw Malformed("the model has symbolic sizes; give" + flags);
         }
-        if (shapeless_.count > 0) {
-            warnings.push_back(fmt::format("costs are missing: the shapes of {} cannot be known", shapeless_.text()));
-        }
-        if (unmodelled_.count > 0) {
-            warnings.push_back(fmt::format("costs are missing: the work inside {} is not counted", unmodelled_.text()));
-        }
+        std::vector<std::string> causes;
+        if (costless_.count > 0) causes.push_back("no cost is known for " + costless_.text());
+        if (shapeless_.count > 0) causes.push_back(fmt::format("the shapes of {} cannot be known", shapeless_.text()));
+        if (!causes.empty() && !skip_unknown)
+            throw Malformed(joined(causes, ", and ") + "; with --skip-unknown the totals leave that out");
+        if (!causes.empty()) warnings.push_back("the totals are incomplete: " + joined(causes, ", and "));
         return std::move(builder_).finish();
     }
 
 private:
     /// What it reads must be in memory, and what it writes is a value that no layer writes.
-    void leave_out(const OnnxNode& node, std::string reason) {
+    void leave_out(const OnnxNode& node, std::string reason, bool missing = false) {
         for (const OnnxTensor* input : node.inputs) {
             if (input != nullptr) builder_.expose(*input);
         }
-        builder_.skip(node, std::move(reason));
+        builder_.skip(node, std::move(reason), missing);
     }
 
     void lacks_shapes(const OnnxNode& node) {
@@ -111,7 +101,7 @@ private:
             if (input != nullptr) unbound_.insert(input->unbound.begin(), input->unbound.end());
         }
         shapeless_.add(node);
-        leave_out(node, "its shapes cannot be known");
+        leave_out(node, "its shapes cannot be known", true);
     }
 
     void lower(const OnnxNode& node) {
@@ -129,14 +119,20 @@ private:
             return builder_.skip(node, node.inputs.empty() ? "a constant" : "computed from constants and shapes");
         }
         switch (node.role) {
-            case OperatorKind::unknown:
-                if (outputs([](const OnnxTensor& edge) { return !edge.shape; })) shapeless_.add(node);
-                return leave_out(node, "unknown operator");
             case OperatorKind::control:
-            case OperatorKind::unmodelled:
-                unmodelled_.add(node);
-                return leave_out(node,
-                                 node.role == OperatorKind::control ? "control flow" : "its work is not modelled");
+                if (std::ranges::any_of(
+                        node.inputs, [](const OnnxTensor* edge) { return edge != nullptr && !edge->unbound.empty(); }))
+                    return lacks_shapes(node);
+                [[fallthrough]];
+            case OperatorKind::unknown:
+                costless_.add(node);
+                return leave_out(node, node.role == OperatorKind::control ? "control flow" : "unknown operator", true);
+            case OperatorKind::compound:
+                return lacks_shapes(node);
+            case OperatorKind::drafted:
+                return builder_.add_layer(node.name, node.operation, *node.draft);
+            case OperatorKind::append:
+                return append(node);
             case OperatorKind::generate:
                 return leave_out(node, "it only fills a tensor");
             case OperatorKind::view:
@@ -146,28 +142,54 @@ private:
                 if (!outputs([](const OnnxTensor& edge) { return words(shape_of(edge)) > 0; })) {
                     return builder_.skip(node, "its output is empty");
                 }
-                if (!fuse(node)) add_layers(node);
+                if (!show(node) && !fuse(node)) add_layers(node);
         }
     }
 
     void alias(const OnnxNode& node, const OnnxTensor& from) {
-        const Sizes& shape = shape_of(node.output());
-        std::vector<int> axes = surviving_axes(shape_of(from), shape);
-        if (node.operation == "Transpose") {
-            const auto order = permutation(node);
-            axes.assign(order.begin(), order.end());
+        builder_.alias(from, node.output(), viewed_axes(node, from));
+        node.output().repeats = viewed_repeats(node, from);
+        if (node.operation == "DequantizeLinear" && from.format)
+            builder_.value_of(from).bits = in_blocks(*from.format, node.integer("block_size", 0));
+    }
+
+    void append(const OnnxNode& node) {
+        const OnnxTensor& fresh = node.input(node.operation.starts_with("Scatter") ? 2 : 1);
+        if (words(shape_of(fresh)) == words(shape_of(node.output()))) alias(node, fresh);
+        builder_.append(fresh, node.output());
+        builder_.skip(node, "appends to a cache in its place");
+    }
+
+    /// The only input that is computed and has words, if there is one.
+    static const OnnxTensor* data_of(const OnnxNode& node) {
+        const OnnxTensor* data = nullptr;
+        for (const OnnxTensor* input : node.inputs) {
+            if (input == nullptr || input->constant || words(shape_of(*input)) == 0) continue;
+            if (data != nullptr && data != input) return nullptr;
+            data = input;
         }
-        builder_.alias(from, node.output(), std::move(axes));
+        return data;
+    }
+
+    /// Some operators need make no copy, unless the model gives out their output.
+    bool show(const OnnxNode& node) {
+        const bool expands = node.operation == "Expand";
+        const OnnxTensor* data = expands ? &node.input(0) : data_of(node);
+        if (data == nullptr || node.outputs.size() != 1 || node.output().output) return false;
+        const bool scales = (node.operation == "Mul" || node.operation == "Div") && data == node.given(0) &&
+                            data != node.given(1) && words(shape_of(node.input(1))) == 1 &&
+                            !not_only_factors_.contains(&node.output()) &&
+                            (!data->repeats.empty() || builder_.private_writer(*data) == nullptr);
+        const bool copies = node.role == OperatorKind::concat && shape_of(*data) == shape_of(node.output());
+        if (!expands && !scales && !copies) return false;
+        alias(node, *data);
+        builder_.skip(node, scales ? "a scale that the next product applies" : "a view of " + data->name);
+        return true;
     }
 
     bool fuse(const OnnxNode& node) {
         if (node.role != OperatorKind::pointwise && node.role != OperatorKind::broadcast) return false;
-        const OnnxTensor* data = nullptr;
-        for (const OnnxTensor* input : node.inputs) {
-            if (input == nullptr || input->constant) continue;
-            if (data != nullptr && data != input) return false;
-            data = input;
-        }
+        const OnnxTensor* data = data_of(node);
         if (data == nullptr || words(shape_of(*data)) != words(shape_of(node.output()))) return false;
         Layer* writer = builder_.private_writer(*data);
         if (writer == nullptr) return false;
@@ -176,6 +198,7 @@ private:
         if (!in_weights) writer->operations = writer->operations.value_or(0) + operations_of(node, {});
         if (!writer->softmax.empty()) writer->uncut.push_back(std::exchange(writer->softmax, {}));
         alias(node, *data);
+        builder_.value_of(*data).bits = node.output().format;
         builder_.skip(node, "fused into " + writer->name);
         return true;
     }
@@ -229,19 +252,20 @@ private:
     Builder builder_;
     std::set<std::string> unbound_;
     NodeCount shapeless_;
-    NodeCount unmodelled_;
+    NodeCount costless_;
+    std::set<const OnnxTensor*> not_only_factors_;
 };
 
 }  // namespace
 }  // namespace nn
 
 Workload read_onnx(const std::string& path, const std::map<std::string, std::string>& defines,
-                   std::set<std::string>& used_defines, Log& log) {
+                   std::set<std::string>& used_defines, bool skip_unknown, Log& log) {
     try {
         nn::OnnxGraph graph = nn::read_model(path);
         nn::prepare(graph);
         std::vector<std::string> warnings = nn::infer_shapes(graph, defines, used_defines);
-        Workload workload = nn::Lowering(graph).run(warnings);
+        Workload workload = nn::Lowering(graph).run(skip_unknown, warnings);
         workload.name = std::filesystem::path(path).stem().string();
         for (std::string& warning : warnings) log.add({Severity::warning, {path}, std::move(warning)});
         return workload;

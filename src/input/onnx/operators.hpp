@@ -23,11 +23,16 @@ enum class OperatorKind {
     measure,   ///< Reads only its input's shape.
     generate,  ///< Makes a tensor from a few numbers.
     control,
-    unmodelled,  ///< Has multiply-accumulates that are not counted.
+    compound,  ///< It is written out as others.
+    drafted,   ///< A ready layer, from a compound one.
+    append,    ///< Adds rows to a cache, in its place.
     unknown,
 };
 
 [[nodiscard]] OperatorKind role_of(std::string_view domain, std::string_view operation);
+
+/// Of an operator that a compound one is written out with.
+[[nodiscard]] OperatorKind plain_role_of(std::string_view operation);
 
 /// Which input of a convolution or a product is its second factor.
 [[nodiscard]] std::size_t second_factor(std::string_view operation);

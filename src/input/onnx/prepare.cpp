@@ -10,6 +10,7 @@
 #include "input/onnx/product.hpp"
 #include "input/syntax/log.hpp"
 #include "support/limits.hpp"
+#include "support/names.hpp"
 
 namespace tilebound::input::nn {
 namespace {
@@ -102,20 +103,16 @@ void split_inputs(OnnxGraph& graph, OnnxNode& node) {
     }
 }
 
-void simplify(OnnxGraph& graph) {
-    for (OnnxNode& node : std::exchange(graph.nodes, {})) {
-        try {
-            if (node.role == OperatorKind::product && node.operation == "Einsum" && node.inputs.size() > 2) {
-                split_einsum(graph, node);
-            }
-        } catch (const Malformed& fault) {
-            throw Malformed(fmt::format("{}: {}", described(node), fault.what()));
-        }
-        if (node.role == OperatorKind::concat || node.role == OperatorKind::broadcast) split_inputs(graph, node);
-        if (node.operation == "BatchNormalization" && node.integer("training_mode", 0) != 0)
-            node.role = OperatorKind::normalise;
-        graph.nodes.push_back(std::move(node));
-    }
+/// An input is a cache by its name, or where the model both gives out and reads what it becomes.
+bool appends(const OnnxNode& node, const std::set<const OnnxTensor*>& read) {
+    const bool joins = node.role == OperatorKind::concat && node.inputs.size() == 2;
+    const bool scatters = node.role == OperatorKind::rearrange && node.operation.find("Scatter") != std::string::npos;
+    const OnnxTensor* const past = node.given(0);
+    if (!(joins || scatters) || past == nullptr || !past->input || node.outputs.empty() || node.outputs[0] == nullptr)
+        return false;
+    const std::string name = folded(past->name);
+    return name.find("past") != std::string::npos || name.find("cache") != std::string::npos ||
+           node.operation == "TensorScatter" || (node.outputs[0]->output && read.contains(node.outputs[0]));
 }
 
 /// The most axes that a tensor can have and still be taken for a parameter at this input. Negative if it is data.
@@ -124,14 +121,46 @@ int parameter_rank(const OnnxNode& node, std::size_t input) {
     if (node.role == OperatorKind::gather) return input == 0 ? 2 : -1;
     if (node.role == OperatorKind::broadcast) return 1;
     if (input == 0) return -1;
-    if (node.role == OperatorKind::convolution || node.role == OperatorKind::pointwise) return any;
+    if (node.role == OperatorKind::convolution || node.role == OperatorKind::pointwise ||
+        node.operation == "DequantizeLinear")
+        return any;
     if (node.role == OperatorKind::normalise) return 1;
     if (node.role != OperatorKind::product) return -1;
     return input == second_factor(node.operation) ? 2 : 1;
 }
 
+bool has_weights(const OnnxGraph& graph) {
+    return std::ranges::any_of(graph.edges, [](const auto& each) {
+        const OnnxTensor& edge = each.second;
+        return edge.constant && edge.shape &&
+               std::ranges::count_if(*edge.shape, [](Count size) { return size > 1; }) > 1;
+    });
+}
+
+/// What is joined word by word with constants alone, and then multiplied, is data: a timestep, not a bias.
+void find_data_among_weights(const OnnxGraph& graph) {
+    std::unordered_map<const OnnxTensor*, OnnxTensor*> sources;  // For each tensor without data, an input behind it.
+    const auto is_fixed = [&](const OnnxTensor* edge) {
+        return edge == nullptr || edge->constant || sources.contains(edge);
+    };
+    for (const OnnxNode& node : graph.nodes) {
+        if (!std::ranges::all_of(node.inputs, is_fixed)) continue;
+        OnnxTensor* source = nullptr;
+        for (OnnxTensor* input : node.inputs) {
+            if (source == nullptr && input != nullptr)
+                source = input->input ? input : input->constant ? nullptr : sources[input];
+        }
+        if (node.role == OperatorKind::product && source != nullptr && source->stated && source->stated->size() < 2) {
+            source->constant = false;
+            continue;
+        }
+        for (const OnnxTensor* output : node.outputs) sources[output] = source;
+    }
+}
+
 /// A model saved without its weights lists them as inputs. Its first input is always data.
 void find_weights(OnnxGraph& graph) {
+    if (has_weights(graph)) return;
     std::unordered_map<const OnnxTensor*, int> ranks;
     for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
         const bool passes = node->role == OperatorKind::view || node->operation.ends_with("uantizeLinear");
@@ -150,6 +179,7 @@ void find_weights(OnnxGraph& graph) {
         edge.constant = std::ssize(*edge.stated) <= ranks[&edge] &&
                         std::ranges::all_of(*edge.stated, [](const StatedSize& each) { return each.size.has_value(); });
     }
+    find_data_among_weights(graph);
 }
 
 }  // namespace
@@ -158,9 +188,30 @@ std::string described(const OnnxNode& node) {
     return fmt::format("node {} ({})", quote(node.name), quote(node.operation));
 }
 
+std::vector<OnnxNode> simplified(OnnxGraph& graph, std::vector<OnnxNode> nodes) {
+    std::set<const OnnxTensor*> read;
+    for (const OnnxNode& node : nodes) read.insert(node.inputs.begin(), node.inputs.end());
+    std::vector<OnnxNode> others = std::exchange(graph.nodes, {});
+    for (OnnxNode& node : nodes) {
+        try {
+            if (node.role == OperatorKind::product && node.operation == "Einsum" && node.inputs.size() > 2) {
+                split_einsum(graph, node);
+            }
+        } catch (const Malformed& fault) {
+            throw Malformed(fmt::format("{}: {}", described(node), fault.what()));
+        }
+        if (node.role == OperatorKind::concat || node.role == OperatorKind::broadcast) split_inputs(graph, node);
+        if (node.operation == "BatchNormalization" && node.integer("training_mode", 0) != 0)
+            node.role = OperatorKind::normalise;
+        if (appends(node, read)) node.role = OperatorKind::append;
+        graph.nodes.push_back(std::move(node));
+    }
+    return std::exchange(graph.nodes, std::move(others));
+}
+
 void prepare(OnnxGraph& graph) {
     sort(graph);
-    simplify(graph);
+    graph.nodes = simplified(graph, std::exchange(graph.nodes, {}));
     find_weights(graph);
 }
 

@@ -11,6 +11,9 @@ namespace tilebound::input::nn {
 /// the graph's inputs that serve only as weights for constants. Throws Malformed.
 void prepare(OnnxGraph& graph);
 
+/// The part of `prepare` that the nodes of a branch need too. It also finds those that append to a cache.
+[[nodiscard]] std::vector<OnnxNode> simplified(OnnxGraph& graph, std::vector<OnnxNode> nodes);
+
 /// Names a node, for a message.
 [[nodiscard]] std::string described(const OnnxNode& node);
 

@@ -15,6 +15,8 @@ namespace {
 struct Labelled {
     const OnnxTensor* edge = nullptr;
     std::string labels{};
+    Sizes sizes{};        ///< For each label.
+    std::string split{};  ///< The labels that are not a whole axis.
 };
 
 struct Contraction {
@@ -54,8 +56,8 @@ Contraction contraction(const OnnxNode& node) {
         found.output = std::string(".") + (left.shape->size() > 1 ? "n" : "") + (right.shape->size() > 1 ? "m" : "");
     }
     std::size_t broadcast = 0;
-    for (auto& [edge, labels] : found.factors) {
-        const Sizes& shape = shape_of(*edge);
+    for (auto& [edge, labels, shape, split] : found.factors) {
+        shape = shape_of(*edge);
         if (has(labels, '.') && shape.size() + 1 >= labels.size()) {
             broadcast = std::max(broadcast, shape.size() + 1 - labels.size());
             labels = with_broadcast_axes(labels, shape.size() + 1 - labels.size());
@@ -78,13 +80,13 @@ Contraction contraction(const OnnxNode& node) {
 
 /// Whether it has the label, and is not broadcast along it.
 bool walks(const Labelled& tensor, char label, Count size) {
-    return has(tensor.labels, label) && shape_of(*tensor.edge)[tensor.labels.find(label)] == size;
+    return has(tensor.labels, label) && tensor.sizes[tensor.labels.find(label)] == size;
 }
 
 /// None for a diagonal.
 int axis_of(const Labelled& tensor, char label) {
     const std::size_t first = tensor.labels.find(label);
-    return first == tensor.labels.rfind(label) ? static_cast<int>(first) : -1;
+    return first == tensor.labels.rfind(label) && !has(tensor.split, label) ? static_cast<int>(first) : -1;
 }
 
 Draft one_factor(const Contraction& found, const Labelled& output) {
@@ -101,6 +103,38 @@ Draft one_factor(const Contraction& found, const Labelled& output) {
         }
     }
     return draft;
+}
+
+/// Where one factor only repeats its words along a shared axis, as grouped heads do their keys, the repeats become a
+/// label that it lacks. That hides the axis from fusion, so it is done only for as few rows as decoding has, where
+/// reading the factor is the cost.
+void share_repeats(Labelled& repeated, Labelled& other, Labelled& output, std::map<char, Count>& sizes) {
+    Count rows = 1;
+    Count narrowest = max_count;
+    for (const auto& [label, size] : sizes) {
+        if (!has(repeated.labels, label)) {
+            rows = saturating_product(rows, size);
+        } else if (!has(other.labels, label) || !has(output.labels, label)) {
+            narrowest = std::min(narrowest, size);
+        }
+    }
+    for (std::size_t i = 0; i < repeated.edge->repeats.size(); ++i) {
+        const char label = repeated.labels[i];
+        const Count copies = repeated.edge->repeats[i];
+        const Count size = sizes.at(label);
+        if (copies == 1 || size % copies != 0 || !walks(other, label, size) || !walks(output, label, size)) continue;
+        if (copies == size) repeated.sizes[i] = 1;
+        if (copies == size || rows > narrowest || sizes.contains('~')) continue;
+        sizes[label] = size / copies;
+        sizes['~'] = copies;
+        for (Labelled* tensor : {&repeated, &other, &output}) {
+            tensor->sizes[tensor->labels.find(label)] = size / copies;
+            tensor->split += {label, '~'};
+            if (tensor == &repeated) continue;
+            tensor->labels += '~';
+            tensor->sizes.push_back(copies);
+        }
+    }
 }
 
 /// `tensors` are the weights, the inputs and the outputs.
@@ -191,9 +225,11 @@ Sizes product_shape(const OnnxNode& node) {
 }
 
 Draft product(const OnnxNode& node) {
-    const Contraction found = contraction(node);
-    const Labelled output{&node.output(), found.output};
+    Contraction found = contraction(node);
+    Labelled output{&node.output(), found.output, shape_of(node.output())};
     if (found.factors.size() == 1) return one_factor(found, output);
+    share_repeats(found.factors[1], found.factors[0], output, found.sizes);
+    share_repeats(found.factors[0], found.factors[1], output, found.sizes);
     const bool weights_first = found.factors[0].edge->constant;
     return two_factors(found.sizes,
                        {found.factors[weights_first ? 0 : 1], found.factors[weights_first ? 1 : 0], output});

@@ -136,20 +136,48 @@ Shapes normalised(const OnnxNode& node) {
     const Sizes& shape = shape_of(node.input(0));
     if (node.operation == "DynamicQuantizeLinear") return {shape, Sizes(), Sizes()};
     if (node.operation.starts_with("Skip")) return {shape, std::nullopt, std::nullopt, shape};
+    if (node.operation.ends_with("NormalizationGrad")) return {shape, node.input(2).shape, node.input(2).shape};
     if (node.operation != "LayerNormalization") return {shape};
     Sizes statistics = shape;
     for (std::size_t i = axis_in(node.integer("axis", -1), shape.size()); i < shape.size(); ++i) statistics[i] = 1;
     return {shape, statistics, statistics};
 }
 
+/// The operators of training graphs whose outputs have no shape of their first input.
+Shapes of_training(const OnnxNode& node) {
+    const std::string& name = node.operation;
+    if (name == "GatherGrad" || name == "GatherNDGrad") return {node.list("", 0)};
+    if (name == "GatherElementsGrad" || name == "SliceGrad") return {node.list("", 1)};
+    if (name == "DivGrad") return {node.input(1).shape, node.input(2).shape};
+    if (name == "InPlaceAccumulatorV2") return {Sizes{1}, node.input(0).shape};
+    if (name.starts_with("SoftmaxCrossEntropy")) {
+        if (name.ends_with("Grad")) return {node.input(1).shape};
+        return {node.text("reduction") == "none" ? node.input(1).shape : Sizes(), node.input(0).shape};
+    }
+    if (node.output().stated) return {};
+    // Without a stated shape, the pool's input is taken to end with its last window.
+    Sizes shape = shape_of(node.input(0));
+    const Sizes taps = node.integers("kernel_shape");
+    const Sizes strides = node.integers("strides", Sizes(taps.size(), 1));
+    const Sizes pads = node.integers("pads", Sizes(2 * taps.size()));
+    require(shape.size() == taps.size() + 2 && strides.size() == taps.size() && pads.size() == 2 * taps.size(),
+            "its window does not fit its input");
+    for (std::size_t i = 0; i < taps.size(); ++i) {
+        shape[i + 2] = whole(real(shape[i + 2] - 1) * real(strides[i]) + real(taps[i]) - real(pads[i]) -
+                             real(pads[taps.size() + i]));
+    }
+    return {shape};
+}
+
 }  // namespace
 
 Shapes output_shapes(const OnnxNode& node) {
     const std::string& name = node.operation;
-    if (node.role == OperatorKind::unknown || node.role == OperatorKind::control) return {};
-    require(!node.outputs.empty() &&
-                (node.outputs[0] != nullptr || name == "Split" || node.role == OperatorKind::unmodelled),
+    if (node.role == OperatorKind::unknown || node.role == OperatorKind::control || node.role == OperatorKind::compound)
+        return {};
+    require(!node.outputs.empty() && (node.outputs[0] != nullptr || node.role == OperatorKind::slice),
             "its output is missing");
+    if (node.role == OperatorKind::append && name != "Concat") return {shape_of(node.input(0))};
     switch (node.role) {
         case OperatorKind::convolution:
         case OperatorKind::pool:
@@ -159,7 +187,7 @@ Shapes output_shapes(const OnnxNode& node) {
         case OperatorKind::pointwise:
             return {shape_of(node.input(0))};
         case OperatorKind::broadcast: {
-            if (node.opset < 7) return {shape_of(node.input(0))};
+            if (node.opset < 7 || name == "DropoutGrad") return {shape_of(node.input(0))};
             std::vector<OnnxTensor*> inputs = node.inputs;
             std::erase(inputs, nullptr);
             return library_shapes(as(node, "Sum", inputs));
@@ -168,6 +196,7 @@ Shapes output_shapes(const OnnxNode& node) {
             return normalised(node);
         case OperatorKind::reduce:
             return {reduced(node)};
+        case OperatorKind::append:
         case OperatorKind::concat: {
             require(std::ranges::count(node.inputs, nullptr) == 0, "an input is missing");
             OnnxNode plain = as(node, name, node.inputs);
@@ -180,15 +209,14 @@ Shapes output_shapes(const OnnxNode& node) {
             return view(node);
         case OperatorKind::measure:
             return {name == "Size" ? Sizes() : Sizes{std::ssize(measured(node))}};
-        case OperatorKind::unmodelled:
-            // The library reads the axes of a recurrent cell's input without counting them.
-            return shape_of(node.input(0)).size() == 3 ? library_shapes(node) : Shapes();
         default:
             if (name == "Constant") return {node.literal.shape};
             if (name == "Range") return {range(node)};
             if (name == "Pad") return {padded(node)};
             if (name == "Resize" || name == "Upsample") return {resized(node)};
-            if (name.starts_with("Scatter")) return {shape_of(node.input(0))};
+            if (name.find("Scatter") != std::string::npos) return {shape_of(node.input(0))};
+            if (name.ends_with("Grad") || name.starts_with("SoftmaxCrossEntropy") || name == "InPlaceAccumulatorV2")
+                return of_training(node);
             return library_shapes(node);
     }
 }

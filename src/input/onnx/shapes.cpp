@@ -4,92 +4,32 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <utility>
 
+#include "input/onnx/compound.hpp"
 #include "input/onnx/fold.hpp"
+#include "input/onnx/formats.hpp"
 #include "input/onnx/prepare.hpp"
 #include "input/onnx/rules.hpp"
+#include "input/onnx/symbols.hpp"
 #include "input/syntax/log.hpp"
 #include "support/limits.hpp"
 
 namespace tilebound::input::nn {
 namespace {
 
-using Bindings = std::map<std::string, Count>;
-
 constexpr std::size_t most_unbound = 8;
 
-Count size_given(const std::string& name, const std::string& text) {
-    Count size = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
-    if (error == std::errc() && end == text.data() + text.size() && size >= 1) return size;
-    throw Malformed(fmt::format("-D {}: a size must be a whole number of at least 1, not {}", name, quote(text)));
-}
-
-Bindings bind_defines(OnnxGraph& graph, const std::map<std::string, std::string>& defines,
-                      std::set<std::string>& used) {
-    Bindings bindings;
-    for (auto& [index, edge] : graph.edges) {
-        for (std::size_t axis = 0; edge.stated && axis < edge.stated->size(); ++axis) {
-            auto& [size, symbol] = (*edge.stated)[axis];
-            if (!size && symbol.empty() && edge.input) symbol = fmt::format("{}_{}", edge.name, axis);
-            const auto given = defines.find(symbol);
-            if (size || given == defines.end()) continue;
-            bindings[symbol] = size_given(symbol, given->second);
-            used.insert(symbol);
-        }
+void set_shape(OnnxTensor& edge, const std::optional<Sizes>& shape) {
+    if (!shape) return;
+    if (shape->size() > max_ranks) {
+        throw Malformed(fmt::format("{} has {} axes; the limit is {}", quote(edge.name), shape->size(), max_ranks));
     }
-    return bindings;
-}
-
-/// A size is the batch if the graph's inputs have it only as their first.
-std::vector<std::string> bind_batch(const OnnxGraph& graph, Bindings& bindings) {
-    std::map<std::string, bool> leads;
-    for (const auto& [index, edge] : graph.edges) {
-        for (std::size_t axis = 0; edge.input && edge.stated && axis < edge.stated->size(); ++axis) {
-            const auto& [size, symbol] = (*edge.stated)[axis];
-            if (!size) leads.try_emplace(symbol, true).first->second &= axis == 0;
-        }
+    if (std::ranges::any_of(*shape, [](Count size) { return size < 0; })) {
+        throw Malformed(fmt::format("{} would have the shape {}", quote(edge.name), shown(*shape)));
     }
-    std::vector<std::string> warnings;
-    for (const auto& [symbol, batch] : leads) {
-        if (!batch || !bindings.emplace(symbol, 1).second) continue;
-        warnings.push_back(
-            fmt::format("the batch size {} is taken as 1; set it with -D {}=SIZE", quote(symbol), symbol));
-    }
-    return warnings;
-}
-
-void set_shape(OnnxTensor& edge, const Sizes& shape) {
-    if (shape.size() > max_ranks) {
-        throw Malformed(fmt::format("{} has {} axes; the limit is {}", quote(edge.name), shape.size(), max_ranks));
-    }
-    if (std::ranges::any_of(shape, [](Count size) { return size < 0; })) {
-        throw Malformed(fmt::format("{} would have the shape {}", quote(edge.name), shown(shape)));
-    }
-    if (words(shape) == max_count) throw Malformed(quote(edge.name) + " is beyond the limit of 2^63 words");
+    if (words(*shape) == max_count) throw Malformed(quote(edge.name) + " is beyond the limit of 2^63 words");
     edge.shape = shape;
-}
-
-void take_stated_shape(OnnxTensor& edge, const Bindings& bindings) {
-    if (!edge.stated) return;
-    Sizes shape;
-    for (const auto& [size, symbol] : *edge.stated) {
-        if (size || bindings.contains(symbol)) {
-            shape.push_back(size ? *size : bindings.at(symbol));
-        } else if (edge.input) {
-            edge.unbound.insert(symbol);
-        }
-    }
-    if (shape.size() == edge.stated->size()) set_shape(edge, shape);
-}
-
-/// What a symbol turns out to be here, it is also after an unknown operator.
-void learn_symbols(const OnnxTensor& edge, Bindings& bindings) {
-    if (!edge.stated || edge.stated->size() != edge.shape->size()) return;
-    for (std::size_t i = 0; i < edge.shape->size(); ++i) {
-        if (!(*edge.stated)[i].symbol.empty()) bindings.emplace((*edge.stated)[i].symbol, (*edge.shape)[i]);
-    }
 }
 
 bool gives_constants(const OnnxNode& node) {
@@ -100,59 +40,120 @@ bool gives_constants(const OnnxNode& node) {
                                [](const OnnxTensor* input) { return input == nullptr || input->constant; });
 }
 
-void infer(const OnnxNode& node, Bindings& bindings) {
-    std::vector<std::optional<Sizes>> shapes;
-    try {
-        shapes = output_shapes(node);
-    } catch (const UnknownShape&) {
-        shapes.clear();
-    } catch (const Malformed&) {
-        // The library may know another form of an operator that has no cost anyway.
-        if (node.role != OperatorKind::unmodelled) throw;
-    }
-    shapes.resize(node.outputs.size());
-    const bool constant = gives_constants(node);
-    std::set<std::string> unbound;
-    for (const OnnxTensor* input : node.inputs) {
-        if (input != nullptr && unbound.size() < most_unbound)
-            unbound.insert(input->unbound.begin(), input->unbound.end());
-    }
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-        OnnxTensor* output = node.outputs[i];
-        if (output == nullptr) continue;
-        output->constant = constant;
-        if (shapes[i]) {
-            set_shape(*output, *shapes[i]);
-            learn_symbols(*output, bindings);
-        } else {
-            take_stated_shape(*output, bindings);
+class ShapePass {
+public:
+    ShapePass(OnnxGraph& graph, const std::map<std::string, std::string>& defines, std::set<std::string>& used)
+        : graph_(graph), symbols_(graph, defines, used, warnings_) {}
+
+    std::vector<std::string> run() && {
+        for (auto& [index, edge] : graph_.edges) {
+            if (edge.input) set_shape(edge, symbols_.stated_shape(edge));
         }
-        if (!constant) output->unbound = unbound;
+        add_all(std::exchange(graph_.nodes, {}));
+        return std::move(warnings_);
     }
-    try {
-        if (constant && !shapes.empty() && shapes[0] && node.role != OperatorKind::unmodelled) fold(node);
-    } catch (const UnknownShape&) {
-        return;  // Its numbers matter only if a shape is made from them, and that shape is then unknown.
+
+private:
+    void add_all(std::vector<OnnxNode> nodes) {
+        for (OnnxNode& node : nodes) {
+            if (const OnnxBranch* branch = taken(node)) {
+                add_branch(node, *branch);
+                continue;
+            }
+            const std::string place = described(node);
+            try {
+                if (!is_compound(node) || !write_out(node)) add(std::move(node));
+            } catch (const Malformed& fault) {
+                throw Malformed(fmt::format("{}: {}", place, fault.what()));
+            }
+        }
     }
-}
+
+    /// Null unless it is an If that is decided.
+    const OnnxBranch* taken(const OnnxNode& node) {
+        OnnxTensor* const condition = node.branches.size() == 2 ? node.given(0) : nullptr;
+        if (condition == nullptr) return nullptr;
+        if (condition->input && !condition->numbers) {
+            warnings_.push_back(fmt::format("the input {} chooses a branch, and is taken as false; set it with -D {}=1",
+                                            quote(condition->name), condition->name));
+            condition->numbers = {0.0};
+        }
+        if (!condition->numbers || condition->numbers->size() != 1) return nullptr;
+        return &node.branches[condition->numbers->front() != 0 ? 1 : 0];
+    }
+
+    void add_branch(const OnnxNode& node, const OnnxBranch& branch) {
+        std::vector<OnnxNode> nodes = branch.nodes;
+        for (std::size_t i = 0; i < std::min(node.outputs.size(), branch.outputs.size()); ++i) {
+            if (node.outputs[i] == nullptr) continue;
+            nodes.push_back(
+                {node.name, "Identity", OperatorKind::view, node.opset, {branch.outputs[i]}, {node.outputs[i]}});
+        }
+        add_all(simplified(graph_, std::move(nodes)));
+    }
+
+    /// False for want of a shape.
+    bool write_out(OnnxNode& node) {
+        const std::size_t before = graph_.nodes.size();
+        Rewriter out(graph_, node, [&](OnnxNode part) { add(std::move(part)); });
+        try {
+            rewrite(out);
+        } catch (const UnknownShape&) {
+            graph_.nodes.resize(before);
+            node.role = OperatorKind::compound;
+            return false;
+        }
+        for (const OnnxTensor* output : node.outputs) {
+            if (output != nullptr) symbols_.learn(*output);
+        }
+        return true;
+    }
+
+    void add(OnnxNode node) {
+        if (node.role != OperatorKind::drafted && node.operation != "Append") infer(node);
+        graph_.nodes.push_back(std::move(node));
+    }
+
+    void infer(const OnnxNode& node) {
+        std::vector<std::optional<Sizes>> shapes;
+        try {
+            shapes = output_shapes(node);
+        } catch (const UnknownShape&) {
+            shapes.clear();
+        }
+        shapes.resize(node.outputs.size());
+        const bool constant = gives_constants(node);
+        std::set<std::string> unbound;
+        for (const OnnxTensor* input : node.inputs) {
+            if (input != nullptr && unbound.size() < most_unbound)
+                unbound.insert(input->unbound.begin(), input->unbound.end());
+        }
+        for (std::size_t i = 0; i < shapes.size(); ++i) {
+            OnnxTensor* output = node.outputs[i];
+            if (output == nullptr) continue;
+            output->constant = constant;
+            if (i == 0 || node.role == OperatorKind::slice) output->format = output_format(node);
+            set_shape(*output, shapes[i] ? shapes[i] : symbols_.stated_shape(*output));
+            if (shapes[i]) symbols_.learn(*output);
+            if (!constant) output->unbound = unbound;
+        }
+        try {
+            if (constant && !shapes.empty() && shapes[0]) fold(node);
+        } catch (const UnknownShape&) {
+            return;  // Its numbers matter only if a shape is made from them, and that shape is then unknown.
+        }
+    }
+
+    OnnxGraph& graph_;
+    std::vector<std::string> warnings_;
+    Symbols symbols_;
+};
 
 }  // namespace
 
 std::vector<std::string> infer_shapes(OnnxGraph& graph, const std::map<std::string, std::string>& defines,
                                       std::set<std::string>& used_defines) {
-    Bindings bindings = bind_defines(graph, defines, used_defines);
-    std::vector<std::string> warnings = bind_batch(graph, bindings);
-    for (auto& [index, edge] : graph.edges) {
-        if (edge.input) take_stated_shape(edge, bindings);
-    }
-    for (const OnnxNode& node : graph.nodes) {
-        try {
-            infer(node, bindings);
-        } catch (const Malformed& fault) {
-            throw Malformed(fmt::format("{}: {}", described(node), fault.what()));
-        }
-    }
-    return warnings;
+    return ShapePass(graph, defines, used_defines).run();
 }
 
 }  // namespace tilebound::input::nn

@@ -45,7 +45,9 @@ Count alignment(const OnnxNode& node, const OnnxTensor& input) {
     const Count rank = std::ssize(shape_of(node.output()));
     const Count trailing = rank - std::ssize(shape_of(input));
     if (trailing == 0) return 0;
-    if (name == "BatchNormalization" || name == "InstanceNormalization" || name == "GroupNormalization") return 1;
+    if (name == "BatchNormalization" || name == "BatchNormalizationGrad" || name == "InstanceNormalization" ||
+        name == "GroupNormalization")
+        return 1;
     if (name.ends_with("uantizeLinear")) return node.integer("axis", 1) + (node.integer("axis", 1) < 0 ? rank : 0);
     return node.opset < 7 && node.integer("broadcast", 0) != 0 ? node.integer("axis", trailing) : trailing;
 }
@@ -82,16 +84,17 @@ Sizes mixed_axes(const OnnxNode& node, std::size_t rank) {
         return axes;
     };
     if (name == "LRN") return {1};
-    if (name == "CumSum") return node.input(1).numbers ? node.list("axis", 1) : from(0);
+    if (name.starts_with("Cum")) return node.input(1).numbers ? node.list("axis", 1) : from(0);
     if (name == "InstanceNormalization") return from(2);
     if (name == "GroupNormalization") return from(1);
     if (name == "DynamicQuantizeLinear") return rank == 0 ? Sizes() : from(0);
     if (name == "MeanVarianceNormalization") return node.integers("axes", {0, 2, 3});
-    if (name == "BatchNormalization") {
+    if (name.starts_with("BatchNormalization")) {
         Sizes axes = from(0);
         std::erase(axes, 1);
         return axes;
     }
+    if (name == "BiasSoftmax" || name.ends_with("maxGrad")) return from(node.integer("axis", 1));
     if (name.ends_with("max") && node.integer("opset", node.opset) < 13) return from(node.integer("axis", rank > 1));
     if (name.ends_with("max") || name == "LpNormalization") return {node.integer("axis", -1)};
     return from(node.integer("axis", -1));
@@ -225,7 +228,7 @@ std::vector<Draft> streamed(const OnnxNode& node) {
             return {node.operation == "Expand" ? word_by_word(node) : resizing(node)};
         default:
             Draft draft = opaque(node.inputs, node.output());
-            if (node.operation.starts_with("Gather")) {
+            if (node.operation.starts_with("Gather") && !node.operation.ends_with("Grad")) {
                 draft.dimensions[0].size = std::max(words(shape_of(node.output())), words(shape_of(node.input(1))));
             }
             return {draft};

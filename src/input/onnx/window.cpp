@@ -68,7 +68,6 @@ void slide(const OnnxNode& node, Draft& draft, Access& stepped, Access& covered,
 void check_window(const OnnxNode& node) {
     const std::size_t rank = shape_of(node.input(0)).size();
     require(rank >= 3 && rank <= 5, "its input needs a batch, channels and one to three more axes");
-    if (node.integer("channels_last", 0) != 0) throw UnknownShape();
     if (node.role == OperatorKind::convolution) check_channels(node);
     const auto check = [&](const char* name, std::size_t count, Count least) {
         const Sizes given = node.integers(name, Sizes(count, least));

@@ -3,65 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "input/problem/problem.hpp"
 #include "input/syntax/defines.hpp"
 #include "input/syntax/formulas.hpp"
-#include "input/workload/roles.hpp"
 #include "problem/operations.hpp"
+#include "problem/roles.hpp"
 #include "problem/shape.hpp"
+#include "problem/walks.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {
 namespace {
 
 constexpr Count format_version = 1;
-
-Count words(const std::vector<Count>& shape) {
-    return std::accumulate(shape.begin(), shape.end(), Count{1}, saturating_product);
-}
-
-std::string to_text(const std::vector<Count>& shape) {
-    std::vector<std::string> sizes;
-    sizes.reserve(shape.size());
-    for (const Count size : shape) sizes.push_back(std::to_string(size));
-    return "[" + joined(sizes) + "]";
-}
-
-bool is_plain(const Rank& rank) { return rank.size() < 2 && (rank.empty() || std::abs(rank.front().coefficient) == 1); }
-
-/// A window may reach into padding at both ends of an axis, and a stride may leave its end unread.
-bool fits(const Rank& rank, Count span, Count size, const Problem& problem) {
-    if (is_plain(rank)) return span == size;
-    Count stride = 1;
-    Count reach = 0;
-    for (const Term& term : rank) {
-        stride = std::max(stride, std::abs(term.coefficient));
-        if (!uses(problem.tensors.back(), term.dimension)) reach += extents({.ranks = {{term}}}, problem).front() - 1;
-    }
-    return size - span < stride && span - size <= saturating_product(2, reach);
-}
-
-/// How a tensor walks a value of this shape, or nothing where it cannot be the same. Padding is even.
-std::optional<std::vector<RankAxis>> axes_of(const Tensor& tensor, const Problem& problem,
-                                             const std::vector<Count>& shape) {
-    const std::vector<Count> spans = extents(tensor, problem);
-    std::vector<RankAxis> axes;
-    for (std::size_t i = 0; i < spans.size() && spans.size() == shape.size(); ++i) {
-        const Rank& rank = tensor.ranks[i];
-        if (!fits(rank, spans[i], shape[i], problem)) break;
-        const bool forwards = std::ranges::all_of(rank, [](const Term& term) { return term.coefficient > 0; });
-        axes.push_back(forwards ? RankAxis{static_cast<int>(i), std::min<Count>((shape[i] - spans[i]) / 2, 0)}
-                                : RankAxis{});
-    }
-    if (spans.size() == shape.size() && axes.size() == shape.size()) return axes;
-    if (words(spans) == words(shape)) return std::vector<RankAxis>{};
-    return std::nullopt;
-}
 
 /// Whether a formula adds or subtracts whole tensors.
 bool adds_tensors(std::string_view formula) {
@@ -298,7 +255,7 @@ private:
             } else {
                 reader_.error(layers_.at(layer.name),
                               fmt::format("{} has the shape {} here, but {} at {}", value.name,
-                                          to_text(extents(tensor, layer.problem)), to_text(value.shape),
+                                          shape_text(extents(tensor, layer.problem)), shape_text(value.shape),
                                           uses_.at(value.name).at.brief()));
             }
         }

@@ -8,7 +8,7 @@
 #include "input/problem/problem.hpp"
 #include "input/syntax/formulas.hpp"
 #include "input/syntax/sections.hpp"
-#include "input/workload/roles.hpp"
+#include "problem/roles.hpp"
 
 namespace tilebound::input {
 namespace {

@@ -105,6 +105,8 @@ bool gives_shape(Entry section) {
            has_key(*section.value, "einsum");
 }
 
+bool is_architecture(Entry section) { return index_spelt({"architecture", "arch"}, section.key->text).has_value(); }
+
 class Sorter {
 public:
     Sorter(Store& store, Log& log) : store_(store), log_(log) {}
@@ -136,6 +138,7 @@ public:
     std::optional<ModelFiles> only_model() {
         if (log_.errors() > 0 || !has_one_model()) return std::nullopt;
         ModelFiles& model = models_.front();
+        model.families = take(design_, {"family"});
         model.design = std::move(design_);
         model.used_defines = std::move(template_names_);
         return std::move(model);
@@ -204,9 +207,7 @@ private:
         for (const Entry& network : take(sections, {"network"}))
             add_model(Kind::einsums, text.path).parts.push_back({.sections = {network}});
         std::vector<Entry> problem = take(sections, {"problem", "einsum", "instance"});
-        const bool has_design = std::ranges::any_of(sections, [](Entry section) {
-            return index_spelt({"architecture", "arch"}, section.key->text).has_value();
-        });
+        const bool has_design = std::ranges::any_of(sections, is_architecture);
         if (!problem.empty()) (has_design ? defaults_ : problems_).push_back({text.path, std::move(problem)});
         design_.insert(design_.end(), sections.begin(), sections.end());
     }
@@ -257,6 +258,14 @@ std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, cons
     Sorter sorter(store, log);
     sorter.read(files, options);
     return sorter.only_model();
+}
+
+std::string design_name(const std::vector<Entry>& sections) {
+    std::vector<std::string> names;
+    for (const Entry& section : sections) {
+        if (is_architecture(section)) add_once(names, name_of(section.key->at.source->name()));
+    }
+    return joined(names, " + ");
 }
 
 std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options) {

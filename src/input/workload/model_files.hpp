@@ -27,6 +27,7 @@ struct ModelFiles {
     const Node* config = nullptr;  ///< Of a language model.
     /// Each file of a folder, or a lone problem, or the one `network` section.
     std::vector<LayerFile> parts{};
+    std::vector<Entry> families{};
     std::vector<Entry> design{};           ///< The other sections.
     std::set<std::string> used_defines{};  ///< That templates asked for.
 };
@@ -34,6 +35,9 @@ struct ModelFiles {
 /// Nothing, after logging why, unless every file can be read and exactly one is a model.
 [[nodiscard]] std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, const LoadOptions& options,
                                                    Store& store, Log& log);
+
+/// After the files that have its architecture.
+[[nodiscard]] std::string design_name(const std::vector<Entry>& sections);
 
 /// The positions of the files that are models. Throws InputError if one cannot be read.
 [[nodiscard]] std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "input/family/language_model.hpp"
 #include "input/globals.hpp"
 #include "input/hardware/chip.hpp"
 #include "input/onnx/onnx.hpp"
@@ -17,7 +18,6 @@
 #include "input/workload/model_files.hpp"
 #include "input/workload/network_design.hpp"
 #include "input/workload/network_mapping.hpp"
-#include "input/workload/transformer.hpp"
 #include "support/number_format.hpp"
 
 namespace tilebound::input {
@@ -28,7 +28,14 @@ void check(const WorkloadOptions& options, const ModelFiles& files) {
         if (format) check_format(*format);
     }
     if (options.batch < 1 || options.context < 1) throw InputError("the batch and the context must be at least 1");
+    if (options.generate < 0) throw InputError("the tokens to generate cannot be negative");
+    if (options.generate > 0 && options.phase != WorkloadOptions::Phases::both)
+        throw InputError("a request has both phases, so --generate does not go with --phase");
+    if (options.skip_unknown && files.kind != ModelFiles::Kind::onnx)
+        throw InputError("--skip-unknown is only for an ONNX model", {files.path});
     if (files.kind == ModelFiles::Kind::language_model) return;
+    if (!files.families.empty())
+        throw InputError("a 'family' is only for the config of a model", files.families.front().key->at.place());
     const auto refuse = [&](bool given, std::string_view option) {
         if (!given) return;
         throw InputError(fmt::format("--{} is only for the config of a language model; the sizes of this model are in "
@@ -40,6 +47,7 @@ void check(const WorkloadOptions& options, const ModelFiles& files) {
     refuse(options.phase != usual.phase, "phase");
     refuse(options.batch != usual.batch, "batch");
     refuse(options.context != usual.context, "context");
+    refuse(options.generate != usual.generate, "generate");
 }
 
 /// The defines reach the design and the model alike, and one that neither uses is an error.
@@ -88,7 +96,7 @@ Workload lower(ModelFiles files, const LoadOptions& options, const WorkloadOptio
     check(wanted, files);
     Workload workload;
     if (files.kind == ModelFiles::Kind::onnx)
-        workload = read_onnx(files.path, options.defines, files.used_defines, reader);
+        workload = read_onnx(files.path, options.defines, files.used_defines, wanted.skip_unknown, reader);
     if (files.kind == ModelFiles::Kind::einsums)
         files.used_defines.merge(size_names(files.parts.front().sections.front()));
     apply_defines(files, options.defines, loaded.store, reader);
@@ -98,8 +106,7 @@ Workload lower(ModelFiles files, const LoadOptions& options, const WorkloadOptio
     settle_other_sections(top, reader);
     PriceSource prices(top, options, reader);
     if (files.kind == ModelFiles::Kind::language_model) {
-        if (const auto model = read_transformer(*files.config, wanted.weight_precision || wanted.precision, reader))
-            reader.attempt({files.config->at.source}, [&] { workload = unroll(*model, wanted, reader); });
+        workload = read_language_model(*files.config, files.families, wanted, loaded.store, reader);
     } else if (files.kind == ModelFiles::Kind::einsums) {
         workload = read_einsum_list(files.parts.front().sections.front(), options.defines, prices.variables(),
                                     loaded.store, reader);
@@ -129,8 +136,10 @@ NetworkSpec read_network_spec(const std::vector<std::string>& files, const LoadO
                               const WorkloadOptions& workload, std::set<std::string>& opened) {
     const auto loaded = std::make_shared<Loaded>(options.strict);
     NetworkSpec spec;
-    if (auto sorted = sort_files(files, options, loaded->store, loaded->reader))
+    if (auto sorted = sort_files(files, options, loaded->store, loaded->reader)) {
+        spec.settings.design = design_name(sorted->design);
         spec.workload = lower(std::move(*sorted), options, workload, *loaded);
+    }
     opened.insert(loaded->reader.opened().begin(), loaded->reader.opened().end());
     spec.warnings = loaded->reader.finish();
     spec.chip = loaded->chip;

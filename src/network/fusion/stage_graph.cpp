@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "network/footprint.hpp"
+
 namespace tilebound::network {
 namespace {
 
@@ -156,7 +158,7 @@ LastingValues lasting_values(const Buffers& buffers, std::vector<std::size_t> va
             throw MappingError(fmt::format("'{}' cannot stay on the chip, since the design has it bypass '{}'",
                                            graph.value(value).name, level));
         }
-        bits += buffers.whole_bits(value) * real(graph.layer(graph.uses(value).front().layer).repeats);
+        bits += buffers.whole_bits(value) / real(words(graph.value(value))) * stored_words(graph, value);
     }
     if (bits > buffers.capacity_bits(buffers.main())) {
         throw MappingError(fmt::format("what is to stay on the chip takes {:.0f} bytes, but '{}' holds {:.0f}",

@@ -1,4 +1,4 @@
-#include "input/workload/roles.hpp"
+#include "problem/roles.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,0 +1,98 @@
+#include "network/footprint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "arch/built.hpp"
+#include "arch/precision.hpp"
+
+namespace tilebound::network {
+namespace {
+
+/// The outermost level, as it is for the tensors of a mapped layer.
+class OuterMemory {
+public:
+    OuterMemory(const Graph& graph, const NetworkSpec& spec) : graph_(graph) {
+        const std::vector<Layer>& layers = graph.workload().layers;
+        const auto mapped = std::ranges::find(layers, Layer::Kind::mapped, &Layer::kind);
+        architecture_ = spec.design((mapped == layers.end() ? layers.front() : *mapped).problem).architecture;
+    }
+
+    [[nodiscard]] double word_bits(std::size_t value) const {
+        return stored_bits(architecture_, architecture_.levels.at(0), graph_.tensor(graph_.uses(value).front()),
+                           graph_.value(value).bits);
+    }
+
+    [[nodiscard]] std::optional<double> capacity_bytes() const {
+        const Level& level = architecture_.levels.at(0);
+        if (!level.capacity) return std::nullopt;
+        return real(*level.capacity) * real(level.word_bits) * real(level.instances) / 8;
+    }
+
+private:
+    const Graph& graph_;
+    Architecture architecture_;
+};
+
+std::string gigabytes(double bytes) {
+    return bytes >= 1e8 ? fmt::format("{:.1f} GB", bytes / 1e9) : fmt::format("{:.0f} bytes", bytes);
+}
+
+}  // namespace
+
+double stored_words(const Graph& graph, std::size_t value) {
+    const Value& own = graph.value(value);
+    return own.stored ? real(*own.stored)
+                      : real(words(own)) * real(graph.layer(graph.uses(value).front().layer).repeats);
+}
+
+MemoryFootprint footprint_of(const Graph& graph, const NetworkSpec& spec, const NetworkResult* mapped) {
+    const OuterMemory memory(graph, spec);
+    MemoryFootprint footprint{.capacity_bytes = spec.chip ? std::nullopt : memory.capacity_bytes()};
+    std::set<std::string> on_chip;
+    for (const FusedGroup& group : mapped && mapped->fusion ? mapped->fusion->groups : std::vector<FusedGroup>())
+        on_chip.insert(group.values.begin(), group.values.end());
+    std::vector<double> changes(graph.size() + 1);
+    for (std::size_t at = 0; at < graph.workload().values.size(); ++at) {
+        const Value& value = graph.value(at);
+        const std::vector<Use>& uses = graph.uses(at);
+        if (uses.empty()) continue;
+        const double word = memory.word_bits(at) / 8;
+        if (value.kind != Value::Kind::activation) {
+            (value.kind == Value::Kind::weight ? footprint.weight_bytes : footprint.cache_bytes) +=
+                stored_words(graph, at) * word;
+        } else if (mapped && !on_chip.contains(value.name)) {
+            changes[uses.front().layer] += real(words(value)) * word;
+            changes[uses.back().layer + 1] -= real(words(value)) * word;
+        }
+    }
+    double live = 0;
+    for (const double change : changes) footprint.live_bytes = std::max(footprint.live_bytes, live += change);
+    return footprint;
+}
+
+void check_fits(const MemoryFootprint& footprint) {
+    const auto [weights, cache, live, capacity] = footprint;
+    if (!capacity || weights + cache + live <= *capacity) return;
+    throw MappingError(fmt::format(
+        "the model needs {} ({} of weights, {} of cache{}), but the outermost level holds {}; use narrower formats, a "
+        "smaller batch or context, or more memory",
+        gigabytes(weights + cache + live), gigabytes(weights), gigabytes(cache),
+        live > 0 ? ", " + gigabytes(live) + " of live values" : "", gigabytes(*capacity)));
+}
+
+std::optional<double> usual_weight_bits(const Graph& graph, const NetworkSpec& spec) {
+    const OuterMemory memory(graph, spec);
+    std::map<double, double> words_by_bits;
+    for (std::size_t at = 0; at < graph.workload().values.size(); ++at) {
+        if (graph.value(at).kind == Value::Kind::weight && !graph.uses(at).empty())
+            words_by_bits[memory.word_bits(at)] += stored_words(graph, at);
+    }
+    if (words_by_bits.empty()) return std::nullopt;
+    return std::ranges::max_element(words_by_bits, {}, [](const auto& each) { return each.second; })->first;
+}
+
+}  // namespace tilebound::network
