@@ -57,13 +57,15 @@ def main() -> int:
     parser.add_argument("--resnet18", type=Path, help="an ONNX file")
     parser.add_argument("--mobilenetv2", type=Path, help="an ONNX file")
     parser.add_argument("--llama", type=Path, help="the config.json of Llama-3.1-8B")
+    parser.add_argument("--deepseek", type=Path, help="the config.json of DeepSeek-V3")
     options = parser.parse_args()
     program = options.bin.resolve() / "tilebound"
 
     models = [("ResNet-18 on eyeriss", "eyeriss", options.resnet18, []),
               ("MobileNetV2 on eyeriss", "eyeriss", options.mobilenetv2, []),
               ("Llama-3.1-8B on tpu, 1,024 tokens", "tpu", options.llama, []),
-              ("Llama-3.1-8B on tpu, 32,768 tokens", "tpu", options.llama, ["--context", "32768"])]
+              ("Llama-3.1-8B on tpu, 32,768 tokens", "tpu", options.llama, ["--context", "32768"]),
+              ("DeepSeek-V3 on tpu, decode", "tpu", options.deepseek, ["--phase", "decode"])]
     print(machine())
     try:
         with tempfile.TemporaryDirectory() as folder:

@@ -83,16 +83,131 @@ TEST_CASE("a sliding window bounds the keys of a query, in the blocks that have 
               .at("M") == 12);
 }
 
-TEST_CASE("a mixture runs the experts that its tokens touch") {
-    const auto experts = [](std::int64_t batch) {
-        const Sizes sizes =
-            sizes_of(layer_named(model_of(config("mixtral"), {.batch = batch}), "decode.expert_up_proj"));
-        return std::pair(sizes.at("G"), sizes.at("N"));
+TEST_CASE("a mixture runs the experts that its tokens touch, on exactly their rows") {
+    const auto model = [](std::int64_t batch) {
+        return model_of(config("mixtral"), {.phase = Phases::decode, .batch = batch});
     };
-    using Pair = std::pair<std::int64_t, std::int64_t>;
-    CHECK(experts(1) == Pair{2, 1});
-    CHECK(experts(2) == Pair{4, 1});  // 8 (1 - 0.75^2) is 3.5, and four rows need four experts.
-    CHECK(experts(400) == Pair{8, 100});
+    CHECK(sizes_of(layer_named(model(1), "decode.expert_up_proj")).at("G") == 2);
+    CHECK(sizes_of(layer_named(model(400), "decode.expert_up_proj")).at("N") == 100);
+    // Three tokens touch 8 (1 - 0.75^3) = 4.6 experts, and have six rows.
+    CHECK(sizes_of(layer_named(model(3), "decode.expert_up_proj")).at("G") == 4);
+    CHECK(sizes_of(layer_named(model(3), "decode.busy_expert_up_proj")) ==
+          Sizes{{"G", 1}, {"N", 2}, {"M", 80}, {"C", 32}});
+    for (std::int64_t batch = 2; batch < 20; ++batch) CHECK(computes(model(batch)) == batch * computes(model(1)));
+}
+
+TEST_CASE("latent attention caches its latents, and decodes from them") {
+    const std::string text = config("deepseek_v3", R"(, "kv_lora_rank": 12, "q_lora_rank": null, "qk_nope_head_dim": 6,
+        "qk_rope_head_dim": 2, "v_head_dim": 5, "first_k_dense_replace": 6)");
+    constexpr int weights = 32 * 4 * 8 + 32 * 14 + 12 * 4 * (6 + 5) + 4 * 5 * 32 + 3 * 32 * 80;
+    const Workload decode = model_of(text, {.phase = Phases::decode, .context = 10});
+    CHECK(decode.language_model.value().kv_bytes_per_token == 6 * 14 * 2);
+    CHECK(computes(decode) == 6 * (weights + 4 * 10 * (14 + 12)) + 100 * 32);
+    CHECK(computes(model_of(text, {.phase = Phases::prefill, .context = 10})) ==
+          6 * 10 * (weights + 4 * 10 * (8 + 5)) + 100 * 32);
+}
+
+TEST_CASE("a scan's decode step does not grow with the context") {
+    const std::string text = config("mamba2", R"(, "num_heads": 8, "state_size": 5, "n_groups": 2)");
+    for (const std::int64_t context : {1, 5000}) {
+        CHECK(computes(model_of(text, {.phase = Phases::decode, .context = context})) ==
+              6 * (32 * (2 * 64 + 2 * 10 + 8) + 64 * 5 + 64 * 32) + 100 * 32);
+    }
+}
+
+TEST_CASE("chunked attention sees only its own chunk") {
+    const std::string text = config("llama4_text", R"(, "attention_chunk_size": 4)");
+    const Workload workload = model_of(text, {.context = 11});
+    CHECK(sizes_of(layer_named(workload, "prefill.chunked.scores")) == Sizes{{"G", 4}, {"N", 8}, {"M", 4}, {"C", 8}});
+    CHECK(sizes_of(layer_named(workload, "prefill.chunked.last_scores")).at("M") == 3);
+    CHECK(sizes_of(layer_named(workload, "decode.chunked.scores")).at("M") == 3);
+}
+
+TEST_CASE("every shipped family gives layers for its defaults") {
+    for (const std::string type :
+         {"llama",      "smollm3", "minimax_m2", "qwen2_moe", "qwen3_vl_moe", "qwen3_next", "mamba2",
+          "nemotron_h", "gemma3",  "gemma4",     "glm4",      "kimi_k2",      "gpt_oss",    "llama4",
+          "cohere2",    "olmo3",   "gptj",       "gpt_neox",  "starcoder2",   "stablelm",   "phi",
+          "falcon",     "bloom",   "opt",        "bert",      "vit",          "t5",         "whisper"}) {
+        INFO(type);
+        const Workload workload = model_of(R"({"model_type": ")" + type + "\"}", {.batch = 3, .context = 300});
+        std::int64_t stored = 0;
+        for (const Value& value : workload.values)
+            stored += value.kind == Value::Kind::weight ? value.stored.value() : 0;
+        // The rest are biases and the scales of norms.
+        CHECK(stored <= workload.language_model.value().parameters);
+        CHECK(stored > workload.language_model.value().parameters / 100 * 99);
+    }
+    CHECK(model_of(R"({"model_type": "bert"})").language_model.value().parameters == 109'482'240);
+    CHECK(holds(network_refusal(R"({"model_type": "vit"})", {.phase = Phases::decode}), "is an encoder"));
+}
+
+TEST_CASE("a user's family extends a shipped one") {
+    const auto load_with = [](const std::string& family) {
+        const Folder folder;
+        return load_network({folder.write("config.json", config("mine")), folder.write("mine.yaml", family),
+                             folder.write("design.yaml", design + tables)},
+                            {}, {.phase = Phases::decode, .context = 1})
+            .workload;
+    };
+    const std::string start = "family:\n  extends: transformer\n  types: {mine: {expansion: 3}}\n";
+    CHECK(computes(load_with(start + "  sizes: {gated: 0, ffn_width: expansion * width}")) ==
+          6 * (attention_weights + 2 * 32 + 2 * 32 * 96) + 100 * 32);
+    for (const auto& [more, cause] : std::map<std::string, std::string>{
+             {"  sizes: {ffn_width: 2 * widht}", "mine.yaml:4:"},
+             {"  size: {}", "'sizes'"},
+             {"  parts: {mixer: [{use: mixer}]}", "without end"},
+             {"  parts: {mixer: [{use: atention}]}", "did you mean 'attention'"},
+             {"  parts: {mixer: []}", "nothing has written A"},
+             {"  parts: {mixer: [{use: linear, name: wide, X: X, Y: Y, columns: 3}]}", "has the shape [1, 3]"}}) {
+        CHECK(holds(message_of([&, &more = more] { (void)load_with(start + more); }), cause));
+    }
+}
+
+TEST_CASE("a quantization_config sets the widths of the modules that it does not leave out") {
+    const auto bits = [](const std::string& section, const std::string& layer, const WorkloadOptions& options = {}) {
+        const Workload workload = model_of(config("llama", R"(, "quantization_config": )" + section), options);
+        return value_of(workload, layer_named(workload, "decode." + layer), 0).bits;
+    };
+    const std::string awq =
+        R"({"quant_method": "awq", "bits": 4, "group_size": 128, "modules_to_not_convert": ["self_attn"]})";
+    CHECK(bits(awq, "up_proj") == number_format("int4-g128"));
+    CHECK_FALSE(bits(awq, "q_proj"));
+    CHECK_FALSE(bits(awq, "head"));
+    CHECK(bits(awq, "up_proj", {.weight_precision = 8}) == NumberFormat(8));
+    const std::string fp8 =
+        R"({"quant_method": "fp8", "ignored_layers": ["model.layers.2.mlp.up_proj", "re:.*o_proj$"]})";
+    CHECK(bits(fp8, "like0.up_proj") == number_format("fp8"));
+    CHECK_FALSE(bits(fp8, "like2.up_proj"));
+    CHECK_FALSE(bits(fp8, "like0.o_proj"));
+    CHECK(holds(network_refusal(config("llama", R"(, "quantization_config": {"quant_method": "aqlm"})")),
+                "--weight-precision"));
+}
+
+TEST_CASE("a request does the work of each of its steps, and keeps the cache of its last") {
+    for (const std::int64_t steps : {1, 3, 100}) {
+        const Workload request = model_of(config("llama"), {.batch = 2, .context = 10, .generate = steps});
+        std::int64_t all = computes(model_of(config("llama"), {.phase = Phases::prefill, .batch = 2, .context = 10}));
+        for (std::int64_t step = 1; step <= steps; ++step)
+            all += computes(model_of(config("llama"), {.phase = Phases::decode, .batch = 2, .context = 10 + step}));
+        CHECK(computes(request) == all);
+        std::int64_t cache = 0;
+        for (const Value& value : request.values) cache += value.kind == Value::Kind::cache ? value.stored.value() : 0;
+        CHECK(cache == 2 * (10 + steps) * 6 * 2 * 16);
+    }
+}
+
+TEST_CASE("a model must fit the outermost level") {
+    const Folder folder;
+    const auto run = [&](const std::string& words) {
+        return map_network(load_network({"eyeriss", folder.write("config.json", config("llama"))},
+                                        {.defines = {{"DRAM.depth", words}}},
+                                        {.phase = Phases::decode, .context = 10}));
+    };
+    const MemoryFootprint footprint = run("100000").footprint.value();
+    CHECK(footprint.weight_bytes == 2 * (6 * block_weights + 2 * 100 * 32));
+    CHECK(footprint.cache_bytes == 2 * 10 * 6 * 2 * 16);
+    CHECK_THROWS_AS(run("10000"), MappingError);
 }
 
 TEST_CASE("a Qwen mixture has shared experts and dense blocks") {
@@ -108,13 +223,13 @@ TEST_CASE("a Qwen mixture has shared experts and dense blocks") {
 
 TEST_CASE("a config that is not understood is refused with its cause") {
     const std::string llama = config("llama");
-    CHECK(holds(network_refusal(config("deepseek_v3", R"(, "kv_lora_rank": 512)")),
-                "'deepseek_v3' are not supported, as they use multi-head latent"));
-    CHECK(holds(network_refusal(edited(llama, "\"vocab_size\"", "\"words\"")), "has no 'vocab_size'"));
+    CHECK(holds(network_refusal(config("mystery")), "no shipped family has the type 'mystery'"));
+    CHECK(holds(network_refusal(edited(llama, "vocab_size", "vocab_szie")), "the default of 'vocab_size'"));
+    CHECK(holds(network_refusal(edited(llama, "100", "\"many\"")), "vocab_size must be a whole number"));
     CHECK(holds(network_refusal(edited(llama, "value_heads\": 2", "value_heads\": 3")), "do not divide"));
-    CHECK(holds(network_refusal(edited(llama, "attention_heads\": 4", "attention_heads\": 0")),
-                "num_attention_heads must be"));
-    CHECK(holds(network_refusal(config("mixtral", R"(, "num_experts_per_tok": 9)")), "9 of 8 experts"));
+    CHECK(
+        holds(network_refusal(edited(llama, "attention_heads\": 4", "attention_heads\": 0")), "needs attention heads"));
+    CHECK(holds(network_refusal(config("mixtral", R"(, "num_experts_per_tok": 9)")), "more experts than there are"));
     CHECK(holds(network_refusal(llama.substr(0, 90)), "model.json:1:"));
-    CHECK(holds(network_refusal(config("mixtral"), {.batch = 1LL << 40, .context = 1LL << 40}), "limit of 2^63"));
+    CHECK(holds(network_refusal(config("mixtral"), {.batch = 1LL << 40, .context = 1LL << 40}), "2^63"));
 }

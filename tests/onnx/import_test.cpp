@@ -1,40 +1,12 @@
-// ONNX models, written in ONNX's text syntax, read as workloads.
-#include <onnx/defs/parser.h>
-
-#include "common/catch.hpp"
-#include "common/folder.hpp"
-#include "input/onnx/onnx.hpp"
+// The plain operators, sizes and faults of ONNX models.
+#include "onnx/models.hpp"
 
 using namespace tilebound;
+using namespace tilebound::test;
 
 namespace {
 
-std::string bytes_of(const std::string& graph, int opset = 13) {
-    const std::string text = "<ir_version: 10, opset_import: [\"\": " + std::to_string(opset) + "]> g " + graph;
-    onnx::ModelProto model;
-    const auto status = onnx::OnnxParser::Parse(model, text.c_str());
-    INFO(status.ErrorMessage());
-    REQUIRE(status.IsOK());
-    return model.SerializeAsString();
-}
-
-struct Import : Workload {
-    std::set<std::string> used;
-    std::string warnings;
-
-    explicit Import(const std::string& bytes, const std::map<std::string, std::string>& defines = {}) {
-        const Folder folder;
-        input::Log log(false);
-        Workload::operator=(input::read_onnx(folder.write("model.onnx", bytes), defines, used, log));
-        for (const Diagnostic& warning : log.finish()) warnings += warning.message;
-    }
-};
-
-std::string sizes(const Layer& layer) {
-    std::string text;
-    for (const auto& [name, size] : layer.problem.dimensions) text += name + std::to_string(size);
-    return text;
-}
+using test::sizes;
 
 /// The sizes of the last layer of a model with these inputs and one node.
 std::string sizes(const std::string& inputs, const std::string& node) {
@@ -100,14 +72,72 @@ TEST_CASE("axes are followed through a computed reshape and a transpose, in an o
     CHECK(read.axes.at(1).axis == 0);
 }
 
-TEST_CASE("an unknown operator cuts the graph, and warns if it hides shapes") {
+TEST_CASE("an operator without a cost is an error, unless it is to be skipped") {
     const std::string nodes = " { p = MatMul(a, b) u = Mystery(p) y = MatMul(u, b) }";
-    const Import stated(bytes_of("(float[3,5] a, float[5,5] b) => (float[] y, float[3,5] u)" + nodes));
+    const std::string bytes = bytes_of("(float[3,5] a, float[5,5] b) => (float[] y, float[3,5] u)" + nodes);
+    CHECK_THROWS_WITH(Import(bytes), mentions("'Mystery'") && mentions("--skip-unknown"));
+    const Import stated(bytes, {}, true);
     REQUIRE(stated.layers.size() == 2);
+    CHECK(stated.skipped.at(0).missing);
     CHECK(stated.values[stated.layers[0].operands[2].value].result);
     CHECK(stated.layers[1].operands[1].value != stated.layers[0].operands[2].value);
-    CHECK_THAT(Import(bytes_of("(float[3,5] a, float[5,5] b) => (float[] y)" + nodes)).warnings,
-               mentions("costs are missing"));
+    CHECK_THAT(Import(bytes_of("(float[3,5] a, float[5,5] b) => (float[] y)" + nodes), {}, true).warnings,
+               mentions("the shapes of node 'y'"));
+}
+
+TEST_CASE("a size may be 0, or a formula") {
+    const std::string bytes = bytes_of(R"((float[1,s,4] x, float[1,p,4] past, float[4,4] w) => (float[] y) {
+        k = MatMul(x, w) all = Concat<axis=1>(past, k) y = Einsum<equation="bsd,btd->bst">(x, all) })");
+    for (const int past : {0, 7})
+        CHECK(macs(Import(bytes, {{"s", "3"}, {"p", std::to_string(past)}})) == 3 * 4 * 4 + 3 * (past + 3) * 4);
+    onnx::ModelProto model;
+    model.ParseFromString(bytes);
+    auto& size = *model.mutable_graph()->mutable_input(1)->mutable_type()->mutable_tensor_type()->mutable_shape();
+    size.mutable_dim(1)->set_dim_param("total - s");
+    CHECK(macs(Import(model.SerializeAsString(), {{"s", "3"}, {"total", "10"}})) == 3 * 4 * 4 + 3 * 10 * 4);
+}
+
+TEST_CASE("a timestep is data, even among weights that are inputs") {
+    const Import model = model_with("float[4,8] x, float[4] t, float[8,8] w", R"(
+        one = Constant<value=int64[1] {1}>() rates = Constant<value=float[8] {1,2,3,4,5,6,7,8}>()
+        column = Unsqueeze(t, one) e = Mul(column, rates) m = MatMul(e, w) y = Add(x, m))");
+    CHECK(macs(model) == 4 * 8 * 8);
+}
+
+TEST_CASE("a constant beside the model is read, and one elsewhere is not") {
+    onnx::ModelProto model;
+    model.ParseFromString(
+        bytes_of("(float[2,6] x, float[3,5] w) => (float[] y) { r = Reshape(x, to) y = MatMul(r, w) }"));
+    auto& shape = *model.mutable_graph()->add_initializer();
+    shape.set_name("to");
+    shape.set_data_type(onnx::TensorProto::INT64);
+    shape.add_dims(2);
+    auto& location = *shape.add_external_data();
+    location.set_key("location");
+    const Folder folder;
+    const Folder other;
+    const std::string data("\4\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0", 16);
+    const auto read = [&](const std::string& place) {
+        location.set_value(place);
+        std::set<std::string> used;
+        input::Log log(false);
+        return macs(input::read_onnx(folder.write("model.onnx", model.SerializeAsString()), {}, used, false, log));
+    };
+    (void)folder.write("data", data);
+    CHECK(read("data") == 4 * 3 * 5);
+    CHECK_THROWS_WITH(read(other.write("data", data)), mentions("cannot be known"));
+}
+
+TEST_CASE("an If is the branch that a define or a shape chooses") {
+    const std::string branches = R"(y = If<then_branch = t () => (float[] a) { a = MatMul(x, w) },
+        else_branch = e () => (float[] c) { b = MatMul(x, w) c = MatMul(b, w) }>(flag))";
+    const std::string bytes = bytes_of("(float[3,5] x, float[5,5] w, bool[1] flag) => (float[] y) {" + branches + "}");
+    CHECK(macs(Import(bytes, {{"flag", "1"}})) == 75);
+    CHECK(macs(Import(bytes, {{"flag", "false"}})) == 150);
+    CHECK_THAT(Import(bytes).warnings, mentions("-D flag=1"));
+    const std::string inputs = "float[3,5] x, float[5,5] w";
+    CHECK(macs(model_with(inputs, "n = Size(x) m = Size(w) flag = Less(n, m) " + branches)) == 75);
+    CHECK_THROWS_WITH(model_with(inputs, "n = ReduceMax(x) flag = Less(n, n) " + branches), mentions("--skip-unknown"));
 }
 
 TEST_CASE("a symbolic size must be given, unless it is the batch") {
@@ -130,11 +160,4 @@ TEST_CASE("a malformed node is an error that names it") {
 TEST_CASE("a model cut short anywhere is an error") {
     const std::string bytes = bytes_of("(float[3,5] a, float[5,7] b) => (float[] y) { y = MatMul(a, b) }");
     for (std::size_t size = 0; size < bytes.size(); ++size) CHECK_THROWS_AS(Import(bytes.substr(0, size)), InputError);
-}
-
-TEST_CASE("a recurrent cell is left out with a warning, whatever the rank of its input") {
-    for (const int opset : {1, 6, 13}) {
-        const Import model(bytes_of("(float x, float[1,2,2] w) => (float[] y) { y = GRU(x, w, w) }", opset));
-        CHECK_THAT(model.warnings, mentions("costs are missing"));
-    }
 }

@@ -24,14 +24,17 @@ TEST_CASE("a network's JSON holds each figure under its documented key") {
     Json json = Json::parse(to_json(sample_network()));
     CHECK(json["seconds"].get<double>() == Approx(1e-6));
     CHECK(json["search"]["gap"] == 0.1);
-    CHECK(json["skipped"][1] == Json::parse(R"({"name": "top", "operation": "TopK", "reason": "unknown"})"));
+    CHECK(json["skipped"][1] ==
+          Json::parse(R"({"name": "top", "operation": "TopK", "reason": "unknown", "missing": false})"));
     CHECK(json["phases"][1] == Json::parse(R"({"name": "decode", "tokens": 1, "cycles": 400, "energy_pj": 13000,
         "kv_bytes": 64, "tokens_per_second": 5e6, "joules_per_token": 1.3e-8})"));
     for (const char* key : {"seconds", "search", "skipped", "phases", "layers", "settings"}) json.erase(key);
+    CHECK(json["power_w"] == Approx(20000e-12 / (2000 * 0.5e-9)));
+    json.erase("power_w");
     CHECK(json == Json::parse(R"({
         "format": 1, "name": "tiny", "cycles": 2000, "computes": 468, "energy_pj": 20000, "area_um2": 2500,
         "utilization": 0.25, "outer_bytes": 3000, "cycle_seconds": 0.5e-9, "parameters": 1234567,
-        "kv_bytes_per_token": 96, "distinct_layers": 2, "warnings": [],
+        "kv_bytes_per_token": 96, "distinct_layers": 2, "warnings": [], "complete": true,
         "pareto": [{"cycles": 1800, "energy_pj": 30000}, {"cycles": 2000, "energy_pj": 20000}],
         "fusion": {"groups": [{"layers": [0, 1], "level": "RF", "values": ["x"], "cut": "along P", "occupancy": 0.5,
                                "tree": [{"kind": "loop", "depth": 0, "name": "P", "detail": "2 tiles of 8", "bytes": 0},
