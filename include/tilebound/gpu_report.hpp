@@ -1,4 +1,4 @@
-// The interval model's predictions as text, JSON and files. See docs/gpu-devices.md.
+// The interval model's predictions as text, JSON and files. See docs/gpu.md.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,5 @@
 // What the number formats of a problem's tensors make of a design, for single layers and networks alike. The rules are
-// in docs/precision.md.
+// in docs/hardware.md.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// `energy_tests "[sram]" -s` shows the errors that docs/estimators.md quotes.
+// `energy_tests "[sram]" -s` shows the errors that docs/accuracy.md quotes.
 #include "energy/builtin/sram_model.hpp"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// Number formats in single layers, networks, fused groups and chips. Every figure follows from docs/precision.md.
+// Number formats in single layers, networks, fused groups and chips. Every figure follows from docs/hardware.md.
 #include "common/catch.hpp"
 #include "common/folder.hpp"
 #include "network/models.hpp"

@@ -1,4 +1,4 @@
-// The estimators that need nothing installed. docs/estimators.md lists their classes.
+// The estimators that need nothing installed. docs/energy.md lists their classes.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,5 @@
 // Each transition has at most one planned firing. The earliest commits, and the transitions that take from a queue
-// which it changed are planned again. docs/petri-nets.md gives the rules.
+// which it changed are planned again. docs/simulation.md gives the rules.
 #include "sim/petri/engine.hpp"
 
 #include <fmt/core.h>
