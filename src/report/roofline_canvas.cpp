@@ -13,6 +13,17 @@ namespace {
 
 constexpr Colour grid{"grid", "#e9ecef"};
 constexpr double half_line = 5.5;
+constexpr double heading_pitch = 18;
+
+double letter_width(char letter) {
+    const auto is_among = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
+    const auto byte = static_cast<unsigned char>(letter);
+    // In UTF-8 the first byte stands for the whole character, which may be as wide as it is tall.
+    if (byte >= 0x80) return byte >= 0xC0 ? 12.2 : 0;
+    if (is_among("MW@%m")) return 12.2;
+    if (is_among(" !'(),-./:;I[]fijlrt|")) return 5;
+    return (letter >= 'A' && letter <= 'Z') || is_among("w&") ? 9.5 : 7.7;
+}
 
 std::string power_text(int exponent) {
     if (exponent < -3 || exponent > 6) return fmt::format("1e{}", exponent);
@@ -124,9 +135,25 @@ void LogCanvas::label(const std::vector<CanvasPoint>& places, std::string_view w
         const std::vector<CanvasPoint> points = covered(place);
         return std::all_of(points.begin(), points.end(), is_free);
     });
-    const CanvasPoint place = found == places.end() ? places.front() : *found;
+    CanvasPoint place = found == places.end() ? places.front() : *found;
+    // A label that is longer than its roof would leave the drawing.
+    const double reach_x = std::abs(std::cos(angle)) * text_width(words) / 2 + half_line;
+    const double reach_y = std::abs(std::sin(angle)) * text_width(words) / 2 + half_line;
+    place = {std::max(reach_x, std::min(place.x, width - reach_x)), std::max(reach_y, place.y)};
     for (const CanvasPoint point : covered(place)) reserve(point);
     text(place, words, colour, "middle", degrees);
+}
+
+void LogCanvas::heading(std::string_view words, Colour colour) {
+    above_ += heading_pitch;
+    headings_ += fmt::format("<text x=\"{}\" y=\"{}\" fill=\"{}\">{}</text>\n", left, above_ - 4, paint(colour),
+                             xml_text(words));
+}
+
+double LogCanvas::text_width(std::string_view words) {
+    double all = 0;
+    for (const char letter : words) all += letter_width(letter);
+    return all;
 }
 
 std::string LogCanvas::finish(std::string_view title, double height) const {
@@ -135,8 +162,8 @@ std::string LogCanvas::finish(std::string_view title, double height) const {
                                                      xml_text(title), paper.light);
     return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
                        R"(font-family="Helvetica, Arial, sans-serif" font-size="12">{2})"
-                       "\n{3}</svg>\n",
-                       static_cast<int>(width), static_cast<int>(height), ground, body_);
+                       "\n{3}<g transform=\"translate(0 {4})\">\n{5}</g></svg>\n",
+                       static_cast<int>(width), static_cast<int>(height + above_), ground, headings_, above_, body_);
 }
 
 }  // namespace tilebound::report

@@ -60,7 +60,12 @@ public:
     void label(const std::vector<CanvasPoint>& places, std::string_view words, Colour colour, double degrees = 0);
     void reserve(CanvasPoint where, double radius = 5.5) { taken_.emplace_back(where, radius); }
 
-    [[nodiscard]] static double text_width(std::string_view words) { return 6.4 * static_cast<double>(words.size()); }
+    /// A line of text above the chart, under any earlier ones.
+    void heading(std::string_view words, Colour colour);
+
+    /// On the wide side, since no font is at hand to measure and a viewer may substitute another.
+    [[nodiscard]] static double text_width(std::string_view words);
+    /// `height` leaves out the headings.
     [[nodiscard]] std::string finish(std::string_view title, double height) const;
 
 private:
@@ -70,6 +75,8 @@ private:
     Decades y_;
     bool themed_;
     std::string body_;
+    double above_ = 0;  ///< The height of the headings.
+    std::string headings_;
     std::vector<std::pair<CanvasPoint, double>> taken_;
 };
 

@@ -46,12 +46,20 @@ std::vector<PlottedKernel> rows_of(const Roofline& roofline) {
     return rows;
 }
 
+/// Shortened until it takes no more than `room` of the drawing's width.
+std::string cut_to_width(std::string_view name, double room) {
+    std::size_t most = 120;
+    while (most > 4 && LogCanvas::text_width(short_name(name, most)) > room) --most;
+    return short_name(name, most);
+}
+
 class Chart {
 public:
     Chart(const Roofline& roofline, bool themed)
-        : roofline_(roofline), rows_(rows_of(roofline)), canvas_(framed(themed)) {}
+        : roofline_(roofline), themed_(themed), rows_(rows_of(roofline)), canvas_(framed(themed)) {}
 
     std::string draw() {
+        draw_headings();
         canvas_.axes("Arithmetic intensity (FLOP/byte)", "Performance (GFLOP/s)");
         for (const PlottedKernel& row : rows_) {
             for (const auto& [level, intensity] : row.intensities) canvas_.reserve(at(intensity, row.rate));
@@ -113,6 +121,19 @@ private:
     }
 
     [[nodiscard]] CanvasPoint at(double intensity, double rate) const { return canvas_.at(intensity, rate / giga); }
+
+    void draw_headings() {
+        constexpr double room = LogCanvas::right - LogCanvas::left;
+        // A page has its own heading, and gives one to the charts that it saves.
+        if (!themed_) {
+            canvas_.heading(cut_to_width("Roofline of " + roofline_.name, room), ink);
+            std::string defines;
+            for (const auto& [name, value] : roofline_.settings.defines) defines += fmt::format("{}={} ", name, value);
+            if (!defines.empty()) canvas_.heading(cut_to_width(defines, room), muted);
+        }
+        if (highest(work_roofs) == 0 && highest(memory_roofs) == 0)
+            canvas_.heading("No ceilings are known, so the GPU has no roofs here. Give --device or --ceiling.", ink);
+    }
 
     /// With its label above it, as near to one end as is free.
     void roof(CanvasPoint from, CanvasPoint to, const std::string& words, Colour colour, bool dashed) {
@@ -224,12 +245,14 @@ private:
             canvas_.text({x + 20, next.y}, roof_labels.of(memory_roofs.at(level)), ink);
         }
         if (!roofline_.device.empty())
-            canvas_.text({next.x + 180, next.y}, "measured on " + short_name(roofline_.device, 60), muted);
+            canvas_.text({next.x + 180, next.y}, cut_to_width("measured on " + roofline_.device, 2 * column - 180),
+                         muted);
         for (std::size_t i = 0; i < roofline_.overlays.size(); ++i) {
             next.y += legend_pitch;
             canvas_.mark({next.x + 7, next.y}, Mark::diamond, overlay_colour(i), 4.5);
-            canvas_.text({next.x + 20, next.y},
-                         short_name(roofline_.overlays[i].name, 60) + ", modelled (hollow: its inner levels)", ink);
+            canvas_.text(
+                {next.x + 20, next.y},
+                cut_to_width(roofline_.overlays[i].name, column + 40) + ", modelled (hollow: its inner levels)", ink);
         }
         const std::size_t count = std::min(rows_.size(), most_numbered);
         const std::size_t lines = (count + 1) / 2;
@@ -237,7 +260,8 @@ private:
             const CanvasPoint place{next.x + (i < lines ? 0 : column),
                                     next.y + 4 + legend_pitch * static_cast<double>(i % lines + 1)};
             canvas_.text({place.x + 12, place.y}, std::to_string(rows_[i].number), muted, "end");
-            canvas_.text({place.x + 20, place.y}, short_name(rows_[i].kernel->name, count == 1 ? 90 : 44), ink);
+            canvas_.text({place.x + 20, place.y},
+                         cut_to_width(rows_[i].kernel->name, (count == 1 ? 2 : 1) * column - 26), ink);
         }
         return next.y + legend_pitch * static_cast<double>(lines + 1);
     }
@@ -250,6 +274,7 @@ private:
     };
 
     const Roofline& roofline_;
+    bool themed_;
     std::vector<PlottedKernel> rows_;
     LogCanvas canvas_;
     std::vector<Label> labels_;

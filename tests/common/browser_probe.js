@@ -22,6 +22,19 @@ const probe = {
     return text;
   },
 
+  /** The texts that reach outside their drawings. */
+  overruns: (charts = probe.all('svg.chart')) => charts.flatMap((chart) => {
+    const frame = chart.getBoundingClientRect();
+    return [...chart.querySelectorAll('text')].filter((text) => {
+      const {left, right, top, bottom} = text.getBoundingClientRect();
+      return Math.max(frame.left - left, right - frame.right, frame.top - top, bottom - frame.bottom) > 1;
+    }).map((text) => text.textContent);
+  }),
+
+  /** The large figures, as [value, note] by name. */
+  stats: (section) => Object.fromEntries(probe.all(`${section} .stats > div`)
+    .map(({children: [name, ...rest]}) => [name.textContent, rest.map((one) => one.textContent)])),
+
   /** Checks the page as it stands. */
   check() {
     for (const button of probe.all('button.save')) {

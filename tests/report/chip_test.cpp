@@ -4,6 +4,7 @@
 #include "common/browser.hpp"
 #include "common/catch.hpp"
 #include "common/folder.hpp"
+#include "report/opened.hpp"
 #include "report/page.hpp"
 #include "report/sample_network.hpp"
 #include "tilebound/report.hpp"
@@ -131,4 +132,26 @@ TEST_CASE("a chip's page outlines the chosen layer's cores, and tells its kinds 
     CHECK(seen["bands"] == Names{"0.001", "0.002", "0.005", "0.01", "0.02", "0.05", "0.1", "0.2", "0.5"});
     // A tile keeps its own size in an SRAM that also holds other layers' values.
     CHECK(seen["shares"] == std::vector<double>{0.5});
+}
+
+TEST_CASE("a chip's page draws the NoC and the dispatch as bottlenecks, and says why the schedule won") {
+    NetworkResult network = sample_chip();
+    network.layers[0].result.bottleneck = network.layers[1].result.bottleneck = "NoC";
+    network.layers[2].result.bottleneck = "dispatch";
+    Json page = opened("chip", to_json(network), R"(
+        const chart = probe.all('svg[aria-label^="Cycles of each layer"]')[0];
+        return {bars: ['Home', 'End'].map((key) => (probe.press(chart, key), probe.texts('#tooltip div')[1])),
+            roofs: [...new Set(probe.texts('#rooflines text').filter((text) => text.endsWith('-bound')))],
+            layer: probe.texts('#mapping text').includes('With dispatch'),
+            link: probe.stats('#schedule')['Busiest link'], why: probe.texts('#why')[0]};)");
+    if (page.is_null()) return;
+    Json& seen = page["value"];
+    CHECK(seen["bars"] == Names{"NoC: 1,536 cycles", "dispatch: 400 cycles"});
+    CHECK(seen["roofs"] == Names{"NoC-bound", "dispatch-bound"});
+    CHECK(seen["layer"] == true);
+    CHECK(seen["link"] == Names{"(2, 0) to (3, 0)", "80.0% busy with 4.00 kB"});
+    CHECK(
+        seen["why"] ==
+        "It has the least EDP of the 2 schedules. Against kernel, it takes 50.0% fewer cycles and 33.3% less energy. "
+        "Of its cycles, the mean core spends 1,800 fewer on communication, 500 fewer on compute, 300 more on waiting.");
 }

@@ -1,31 +1,13 @@
-#include "report/page.hpp"
-
 #include <nlohmann/json.hpp>
 
-#include "common/browser.hpp"
 #include "common/catch.hpp"
+#include "report/opened.hpp"
 #include "report/sample_network.hpp"
 #include "tilebound/report.hpp"
 
 using namespace tilebound;
 using Json = nlohmann::json;
 using Names = std::vector<std::string>;
-
-namespace {
-
-/// Null, with a warning, where there is no browser.
-Json opened(const std::string& title, const std::string& json, const std::string& script) {
-    const auto findings = in_browser(report::html_page(title, json), script);
-    if (!findings) {
-        WARN("there is no Chromium on PATH, so the HTML report is not tested");
-        return {};
-    }
-    Json found = Json::parse(*findings);
-    CHECK(found["problems"] == Json::array());
-    return found;
-}
-
-}  // namespace
 
 TEST_CASE("a network's page draws every section, sorts, and follows the keyboard and the theme") {
     Json page = opened("tiny", to_json(sample_network()), R"(
@@ -84,7 +66,8 @@ TEST_CASE("a layer's page draws its loops and lists, and any name stays text") {
     Json page = opened("</title>" + name, to_json(result), R"(
         return {names: probe.texts('h1, #warnings p'), loops: probe.texts('#mapping text[font-family]')};)");
     if (page.is_null()) return;
-    CHECK(page["sections"] == Names{"headline", "warnings", "energy", "mapping", "rooflines", "trade-offs"});
+    CHECK(page["sections"] ==
+          Names{"headline", "warnings", "energy", "mapping", "rooflines", "trade-offs", "capacity"});
     CHECK(page["charts"].size() == 10);
     CHECK(page["value"]["names"] == Names{"</title>" + name, name + ":1:2: " + name});
     CHECK(page["value"]["loops"] == Names{"for P in [0:2)", "for R in [0:3)", "parallel-for M=4 < in [0:2) along Y",
@@ -97,4 +80,108 @@ TEST_CASE("with no legal mapping the page says why, and draws no figure") {
     if (page.is_null()) return;
     CHECK(page["sections"] == Names{"conflict"});
     CHECK(page["value"] == Names{"c.yaml:3:5: nothing fits"});
+}
+
+TEST_CASE("a page and its saved charts say what they are of") {
+    Json json = Json::parse(to_json(sample_network()));
+    json["settings"] = {{"design", "tpu"}, {"batch", 8}, {"context", 4096}, {"generate", 16}, {"precision", "int8"}};
+    json["settings"].update({{"weight_precision", "int4-g128"}, {"weight_bits", 4.125}, {"kv_precision", "fp8"}});
+    const std::string value = "<img src=x>" + std::string(200, 'W');
+    json["settings"]["defines"]["PE.meshY"] = value;
+    Json page = opened("tiny", json.dump(), R"(
+        const file = new DOMParser().parseFromString(probe.saved(probe.all('.save')[0]), 'image/svg+xml');
+        const saved = document.body.appendChild(file.documentElement);
+        return {about: probe.texts('#about')[0], overruns: probe.overruns([saved]),
+            saved: [...saved.querySelectorAll('text')].map((text) => text.textContent).join('')};)");
+    if (page.is_null()) return;
+    const std::string about =
+        "tiny on tpu · batch 8 · context 4,096 · 16 tokens generated · precision int8 · "
+        "weights int4-g128, 4.125 bits each · KV cache fp8 · PE.meshY=" +
+        value;
+    CHECK(page["value"]["about"] == about);
+    CHECK_THAT(page["value"]["saved"].get<std::string>(), mentions("Energy by level and tensor" + about));
+    CHECK(page["value"]["overruns"] == Json::array());
+}
+
+TEST_CASE("a headline is in the field's units") {
+    Json json = Json::parse(to_json(sample_network()));
+    json["settings"] = {{"batch", 4}, {"kv_precision", "fp8"}};
+    json["footprint"] = {{"weight_bytes", 1000}, {"cache_bytes", 2000}, {"live_bytes", 0}};
+    const bool has_phases = GENERATE(false, true);
+    if (!has_phases) json["phases"] = Json::array();
+    Json page = opened("tiny", json.dump(), "return probe.stats('#headline');");
+    if (page.is_null()) return;
+    Json& seen = page["value"];
+    // 468 MACs for 20,000 pJ in a microsecond.
+    CHECK(seen["Time"][0] == "0.001 ms");
+    CHECK(seen["Power"][0] == "0.02 W");
+    CHECK(seen["Efficiency"][0] == "0.0468 TOPS/W");
+    CHECK(seen["Energy"][1] == "42.7 pJ per MAC");
+    CHECK(seen["DRAM traffic"][0] == "3.00 kB");
+    CHECK(seen["KV cache"] == Names{"2.00 kB", "fp8"});
+    CHECK(seen.contains("Inferences a second") == !has_phases);
+    if (has_phases) CHECK(seen["Tokens a second"] == Names{"5,000,000", "decode"});
+    if (!has_phases) CHECK(seen["Inferences a second"][0] == "4,000,000");
+}
+
+TEST_CASE("with many long names, a sorted table is at its top, no column hides, and no text overruns") {
+    NetworkResult network = sample_network();
+    network.layers.resize(200, LayerResult(network.layers[0]));
+    for (std::size_t i = 0; i < network.layers.size(); ++i) {
+        network.layers[i].name = std::string(90, 'W') + std::to_string(i);
+        network.layers[i].operation = "ScaledDotProductAttentionWithAMask";
+        network.layers[i].result.mapping.levels.resize(1, {.level = "DRAM"});
+        network.layers[i].result.mapping.levels[0].spatial_x = {{"P", 4096}};
+    }
+    network.layers[150].result.cycles = 99999;
+    Json page = opened("tiny", to_json(network), R"(
+        const frame = probe.all('#layers .scroll')[0];
+        frame.scrollTop = 300;
+        const seen = {tops: [frame.scrollTop]};
+        probe.all('#layers th button').find((button) => button.textContent === 'Cycles').click();
+        seen.tops.push(frame.scrollTop);
+        seen.hidden = frame.scrollWidth - frame.clientWidth;
+        seen.overruns = probe.overruns();
+        seen.named = probe.texts('svg[aria-label^="Cycles of each layer"] text').some((text) => text.endsWith('W150'));
+        return seen;)");
+    if (page.is_null()) return;
+    CHECK(page["value"]["tops"] == std::vector<int>{300, 0});
+    CHECK(page["value"]["hidden"] == 0);
+    CHECK(page["value"]["overruns"] == Json::array());
+    CHECK(page["value"]["named"] == true);
+}
+
+TEST_CASE("choosing a point of the front shows its loop nest, and the capacity curve is in KiB") {
+    Result result = sample_result();
+    result.levels[1].capacity = 2048;
+    Mapping other = result.mapping;
+    other.levels[1].temporal = {{"M", 5}};
+    result.search->pareto = Alternatives{true, {{1536, 4000, result.mapping}, {2000, 3000, other}}};
+    result.search->capacity_curve = CapacityCurve{"RF", {{512, 900, true}, {4096, 300, true}, {8192, 300, true}}};
+    Json page = opened("conv1d", to_json(result), R"(
+        const innermost = () => probe.texts('.nest .loop').at(-1);
+        const seen = {loops: [innermost()]};
+        probe.all('#trade-offs tbody tr')[1].click();
+        seen.loops.push(innermost());
+        const ring = probe.all('#trade-offs .chosen')[0].getBBox();
+        const point = probe.all('#trade-offs path.pick')[1].getBBox();
+        seen.ringed = Math.abs(ring.x + ring.width / 2 - point.x - point.width / 2) < 1;
+        seen.marks = probe.texts('#capacity text').filter((text) => text.includes('KiB'));
+        return seen;)");
+    if (page.is_null()) return;
+    CHECK(page["value"]["loops"] == Names{"for M in [0:3)", "for M in [0:5)"});
+    CHECK(page["value"]["ringed"] == true);
+    CHECK(page["value"]["marks"] ==
+          Names{"Capacity of RF (KiB)", "Least traffic: 300 words, from 4 KiB", "Present size: 2 KiB"});
+}
+
+TEST_CASE("advice is listed in its own order, with losses as well as gains") {
+    Json json = Json::parse(to_json(sample_network()));
+    json["advice"] = Json::parse(R"([
+        {"change": "<b>DRAM", "gain": 0.41, "more_area": 0, "seconds": 0.002, "energy_pj": 5000, "decided": true},
+        {"change": "RF", "gain": -0.01, "more_area": 0.2, "seconds": 0.004, "energy_pj": 6000, "decided": false}])");
+    Json page = opened("tiny", json.dump(), "return probe.texts('#advice h2, #advice td');");
+    if (page.is_null()) return;
+    CHECK(page["value"] == Names{"What to change", "1", "<b>DRAM", "+41.0%", "0.0%", "2 ms", "5.00 nJ", "yes", "2",
+                                 "RF", "−1.0%", "+20.0%", "4 ms", "6.00 nJ", "no"});
 }

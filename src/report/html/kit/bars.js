@@ -33,9 +33,11 @@ function bars(width, chart) {
   const left = labelsWidth(width, rows);
   const top = stackLegend(figure, chart, left);
   const bottom = top + rows.length * pitch + 2;
-  let x = scale(axis, rows.map(stackOf), left, width - 16);
-  const overhang = largest(rows, (row) => x(stackOf(row)) + 8 + Figure.widthOf(row.note ?? '') - width);
-  if (overhang > 0) x = scale(axis, rows.map(stackOf), left, width - 20 - overhang * 1.3);
+  const endingAt = (right) => scale(axis, rows.map(stackOf), left, right);
+  const overruns = (place) => rows.some((row) => place(stackOf(row)) + 8 + Figure.widthOf(row.note ?? '') > width);
+  // The ticks, and so the end of the axis, change with its length, so lengths are tried until every note fits.
+  let x = endingAt(width - 16);
+  for (let right = width - 32; right > left + 60 && overruns(x); right -= 16) x = endingAt(right);
   figure.xAxis(x, top, bottom);
   rows.forEach((row, i) => {
     const y = top + (i + 0.5) * pitch;
@@ -74,25 +76,41 @@ function dots(width, {series, rows, axis, pitch = 26, write = format.number}) {
   return figure.finish(bottom + 42);
 }
 
-/** A column for each row, numbered from 0 along an axis called `along`. `figure.x(i)` is the middle of the ith. */
+/** The rows to name where columns are too close to name all: the tallest, and then whichever still have room. */
+function namedRows(rows, pitch) {
+  const named = [];
+  for (const i of range(rows.length).sort((a, b) => stackOf(rows[b]) - stackOf(rows[a]))) {
+    if (named.every((other) => Math.abs(other - i) * pitch >= 12)) named.push(i);
+  }
+  return named.sort((a, b) => a - b);
+}
+
+/** A named column for each row, along an axis called `along`. `figure.x(i)` is the middle of the ith. */
 function columns(width, chart) {
-  const {rows, axis, along, height = 240} = chart;
+  const {rows, axis, along} = chart;
   const figure = new Figure(width);
-  const [left, right, bottom] = [56, width - 10, height - 42];
+  const [left, right, bottom] = [56, width - 10, 200];
   const y = scale(axis, rows.map(stackOf), bottom, stackLegend(figure, chart, left));
   const pitch = (right - left) / rows.length;
   const thick = Math.min(44, pitch > 4 ? pitch * 0.8 : pitch);
   const x = (i) => left + (i + 0.5) * pitch;
   figure.yAxis(y, left, right);
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000].find((step) => step * pitch >= 34) ?? 10000;
-  rows.forEach((row, i) => {
-    drawStack(figure, chart, row,
-      (from, to) => ({x: x(i) - thick / 2, y: y(to), width: thick, height: y(from) - y(to)}));
-    if (i % every) return;
+  rows.forEach((row, i) => drawStack(figure, chart, row,
+    (from, to) => ({x: x(i) - thick / 2, y: y(to), width: thick, height: y(from) - y(to)})));
+  const font = `11px ${Figure.font}`;
+  const named = namedRows(rows, pitch);
+  const longest = Math.min(150, largest(named, (i) => Figure.widthOf(rows[i].label, font)));
+  const isTurned = longest > pitch - 6;
+  for (const i of named) {
+    const name = Figure.fit(rows[i].label, 150, font);
     figure.line(x(i), bottom, x(i), bottom + 5);
-    figure.text(x(i), bottom + 14, String(i), 'middle', {'font-size': 11});
-  });
+    const turn = isTurned && `rotate(-90 ${x(i).toFixed(2)} ${bottom + 8})`;
+    figure.text(x(i), bottom + (isTurned ? 8 : 14), name, isTurned ? 'end' : 'middle',
+      {'font-size': 11, transform: turn});
+  }
+  const below = bottom + (isTurned ? longest + 22 : 32);
   figure.line(left, bottom, right, bottom);
-  figure.text((left + right) / 2, bottom + 32, along, 'middle');
-  return Object.assign(figure, {x, y}).finish(height);
+  const title = named.length < rows.length ? `${along}; the tallest are named` : along;
+  figure.text((left + right) / 2, below, title, 'middle');
+  return Object.assign(figure, {x, y}).finish(below + 10);
 }

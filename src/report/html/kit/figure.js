@@ -18,6 +18,18 @@ class Figure {
     return keeping(each);
   }
 
+  /** Lines that each fit, broken at spaces where there are any. */
+  static wrap(text, room, font) {
+    const lines = [''];
+    for (const word of text.split(/(?<= )/)) {
+      for (const piece of Figure.widthOf(word, font) > room ? word : [word]) {
+        if (lines.at(-1) && Figure.widthOf(lines.at(-1) + piece, font) > room) lines.push('');
+        lines[lines.length - 1] += piece;
+      }
+    }
+    return lines;
+  }
+
   constructor(width) {
     this.width = width;
     this.marks = [];
@@ -95,11 +107,13 @@ class Figure {
     for (const tick of x.ticks) {
       this.line(x(tick), top, x(tick), bottom, 'grid');
       this.line(x(tick), bottom, x(tick), bottom + 5);
-      this.text(x(tick), bottom + 14, x.text(tick), 'middle', {'font-size': 11});
+      const reach = Figure.widthOf(x.text(tick)) / 2;
+      this.text(Math.min(x(tick), this.width - reach), bottom + 14, x.text(tick), 'middle', {'font-size': 11});
     }
     for (const tick of x.minor) this.line(x(tick), bottom, x(tick), bottom + 2.5, 'muted', {'stroke-width': 0.6});
     this.line(x(x.low), bottom, x(x.high), bottom);
-    this.text((x(x.low) + x(x.high)) / 2, bottom + 32, Figure.fit(x.title, this.width - 60), 'middle');
+    const middle = (x(x.low) + x(x.high)) / 2;
+    this.text(middle, bottom + 32, Figure.fit(x.title, 2 * (this.width - middle)), 'middle');
   }
 
   /** Left of a plot that runs from `left` to `right`. It takes 56 of width. */
@@ -112,7 +126,7 @@ class Figure {
     for (const tick of y.minor) this.line(left - 2.5, y(tick), left, y(tick), 'muted', {'stroke-width': 0.6});
     this.line(left, y(y.low), left, y(y.high));
     const transform = `translate(${left - 48} ${(y(y.low) + y(y.high)) / 2}) rotate(-90)`;
-    this.text(0, 0, y.title, 'middle', {transform});
+    this.text(0, 0, Figure.fit(y.title, y(y.low) + y(y.high)), 'middle', {transform});
   }
 
   finish(height) {
@@ -121,12 +135,20 @@ class Figure {
     return this;
   }
 
-  /** The text of a file that needs nothing of the page: light colours, written out, on white. */
-  standalone(title) {
+  /** The text of a file that needs nothing of the page: light colours on white, under its title and `about`. */
+  standalone(title, about) {
     const sample = document.body.appendChild(html('div', {class: 'light'}));
     const light = getComputedStyle(sample);
-    const copy = furnish(this.node.cloneNode(true), {width: this.width, height: this.height}, []);
-    copy.prepend(svg('title', null, title), svg('rect', {width: '100%', height: '100%', fill: colour('card')}));
+    const room = this.width - 16;
+    const caption = [
+      ...Figure.wrap(title, room, `bold 12px ${Figure.font}`).map((line) => [line, {'font-weight': 'bold'}]),
+      ...Figure.wrap(about, room).map((line) => [line, {fill: colour('muted')}]),
+    ];
+    const above = caption.length * 16 + 14;
+    const size = {width: this.width, height: this.height + above};
+    const copy = furnish(this.node.cloneNode(true), {...size, viewBox: `0 ${-above} ${size.width} ${size.height}`}, []);
+    copy.prepend(svg('title', null, `${title}: ${about}`), svg('rect', {y: -above, ...size, fill: colour('card')}),
+      ...caption.map(([line, look], i) => svg('text', {x: 8, y: 16 * (i + 1) - above, ...look}, line)));
     for (const node of copy.querySelectorAll('[data-screen-only]')) node.remove();
     for (const node of [copy, ...copy.querySelectorAll('*')]) {
       for (const key of ['class', 'tabindex']) node.removeAttribute(key);

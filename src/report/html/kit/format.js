@@ -21,8 +21,13 @@ const format = {
     return format.number(value / size) + prefix;
   },
   energy: (picojoules) => format.si(picojoules * 1e-12, 'J'),
+  /** What is under a microsecond takes its own prefix, since it would be mostly zeros. */
+  ms: (seconds) => (seconds < 0.9995e-6 ? format.si(seconds, 's') : `${format.number(seconds * 1e3)} ms`),
+  watts: (watts) => `${format.number(watts)} W`,
+  times: (ratio) => `${format.number(ratio)}×`,
   bytes: (bytes) => format.si(bytes, 'B'),
   area: (um2) => (um2 >= 1e5 ? `${format.number(um2 / 1e6)} mm²` : `${format.number(um2)} µm²`),
+  signed: (share) => `${share < 0 ? '−' : share > 0 ? '+' : ''}${format.percent(Math.abs(share))}`,
   /** Only none reads 0.0% and only all reads 100.0%, so that a gap is never rounded away. */
   percent(share) {
     if (share > 0 && share < 0.0005) return '<0.1%';

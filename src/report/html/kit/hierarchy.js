@@ -12,6 +12,10 @@ function loopsOf(layer, level, type) {
   }).filter((loop) => loop.trips > 1).reverse();
 }
 
+const keywordOf = ({axis}) => (axis ? 'parallel-for' : 'for');
+const remarkOf = ({axis, last}) =>
+  [axis && `along ${axis}`, last && `last time [0:${last})`].filter(Boolean).join(', ');
+
 /** "16 × 4 × 3 = 192", or only the words where the tile is not a full box. */
 function tileText(layer, tensor, loopsBelow) {
   const extent = (name) => loopsBelow.reduce((all, loop) => (loop.dimension === name ? all * loop.trips : all), 1);
@@ -63,10 +67,10 @@ class Hierarchy extends Figure {
     const tall = Math.max(height, loops.length * Hierarchy.lineHeight + 10);
     if (shaded) this.add('rect', {y: this.y + 2, width: this.width, height: tall - 4, rx: 5, fill: colour('band')});
     const middle = this.y + tall / 2;
-    loops.forEach(({dimension, trips, last, axis}, i) => {
-      const remark = [axis && `along ${axis}`, last && `last time [0:${last})`].filter(Boolean).join(', ');
+    loops.forEach((loop, i) => {
+      const [{dimension, trips, axis}, remark] = [loop, remarkOf(loop)];
       this.code(middle + (i - (loops.length - 1) / 2) * Hierarchy.lineHeight,
-        svg('tspan', {fill: colour(axis ? 'series3' : 'accent')}, axis ? 'parallel-for' : 'for'),
+        svg('tspan', {fill: colour(axis ? 'series3' : 'accent')}, keywordOf(loop)),
         ` ${Figure.fit(dimension, 90)} in [0:${trips})`, remark && svg('tspan', {fill: colour('muted')}, ` ${remark}`));
       ++this.depth;
     });
@@ -89,9 +93,11 @@ class Hierarchy extends Figure {
         fill: colour('card'), stroke: colour(i ? 'grey' : 'muted')});
     }
     const inUse = built > 1 && `${format.count(instances)} of ${format.count(built)} in use`;
-    this.text(this.left + 10, top + 14, Figure.fit(part.name, 200), 'start', {'font-weight': 'bold'});
-    this.text(this.right - 10, top + 14, [inUse, ...facts].filter(Boolean).join(' · '),
-      'end', {fill: colour('muted')});
+    const said = [inUse, ...facts].filter(Boolean).join(' · ');
+    const room = Math.max(40, this.right - this.left - 32 - Figure.widthOf(said));
+    this.text(this.left + 10, top + 14, Figure.fit(part.name, room, `bold 12px ${Figure.font}`), 'start',
+      {'font-weight': 'bold'});
+    this.text(this.right - 10, top + 14, said, 'end', {fill: colour('muted')});
   }
 
   level(level, loops, loopsBelow) {
@@ -130,7 +136,7 @@ class Hierarchy extends Figure {
   fanOut(loops) {
     const along = (axis) => loops.reduce((all, loop) => (loop.axis === axis ? all * loop.trips : all), 1);
     const [across, down] = [Math.min(along('X'), 32), Math.min(along('Y'), 12)];
-    const pitch = down > 6 ? 5 : 8;
+    const pitch = down > 6 || across > 24 ? 5 : 8;
     const middle = this.band(down * pitch + 14, loops, false);
     const [left, top] = [this.middle - (across * pitch) / 2, middle - (down * pitch) / 2];
     const side = pitch - 1.5;

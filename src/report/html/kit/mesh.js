@@ -11,7 +11,7 @@ class Mesh extends Figure {
 
   constructor(width, chip) {
     super(width);
-    Object.assign(this, {chip, sides: [chip.columns, chip.rows], top: 50,
+    Object.assign(this, {chip, sides: [chip.columns, chip.rows], top: 60,
       withCore: new Set(chip.core_sites.map(String))});
     const extent = Mesh.extent(chip);
     const chips = extent.map((routers, i) => routers / this.sides[i]);

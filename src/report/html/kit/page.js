@@ -27,13 +27,21 @@ function chartCard({title, note, size = 'half'}, draw) {
   const figure = draw(page.widths[size]);
   furnish(figure.node, {'aria-label': title}, []);
   function save() {
-    const href = URL.createObjectURL(new Blob([figure.standalone(title)], {type: 'image/svg+xml'}));
+    const href = URL.createObjectURL(new Blob([figure.standalone(title, aboutRun())], {type: 'image/svg+xml'}));
     const words = `${document.title} ${title}`.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['chart'];
     html('a', {href, download: `${words.join('-').slice(0, 120)}.svg`}).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
   const button = html('button', {class: 'button save', 'aria-label': `Save SVG: ${title}`, onclick: save}, 'Save SVG');
   return Object.assign(card({title, note, size, button}, figure.node), {figure});
+}
+
+/** A labelled list of names, which calls `pick(index)` when another is chosen. */
+function menuOf(label, names, chosen, pick) {
+  const list = html('select', {onchange: () => pick(list.selectedIndex)},
+    names.map((name) => html('option', null, name)));
+  list.selectedIndex = chosen;
+  return html('label', null, `${label} `, list);
 }
 
 /** A row of large figures, each [name, value, note]. Entries that are not lists are left out. */
@@ -53,6 +61,7 @@ function stats(entries) {
   setDark(preference.matches);
   preference.addEventListener('change', () => setDark(preference.matches));
   document.title ||= 'Tilebound report';
-  document.body.append(html('header', null, html('div', null, html('h1', null, document.title), page.nav), toggle),
-    page.main);
+  const about = aboutRun() !== document.title && html('p', {id: 'about'}, aboutRun());
+  document.body.append(
+    html('header', null, html('div', null, html('h1', null, document.title), about, page.nav), toggle), page.main);
 }

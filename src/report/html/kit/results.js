@@ -59,5 +59,10 @@ const choice = {
   },
 };
 
-/** The name of the part that stands for a layer's bottleneck. For a chip's NoC it is the outermost level. */
-const boundBy = (layer) => (result.chip && layer.bottleneck === 'NoC' ? parts[0].name : layer.bottleneck);
+/** All that may bound a layer, each {name, colour}: the parts, and then such as a chip's NoC and its dispatch. */
+const limits = [...parts, ...distinct(layers.map((layer) => layer.bottleneck))
+  .filter((name) => name && !parts.some((part) => part.name === name))
+  .map((name, i) => ({name, colour: colour(['series1', 'series2', 'grey'][i % 3])}))];
+
+/** As in "DRAM traffic". */
+const outerTraffic = `${layers[0]?.levels[0].name ?? 'Outer'} traffic`;

@@ -1,9 +1,10 @@
 // Points and lines on two axes.
 //
-// Each of `series` is {name, colour, shape, size, line, points}, where `line` is 'straight' or 'steps' if the points
-// are joined, and each point is {x, y, tip, pick}. A series with no name stays out of the legend, and a point that
-// a logarithmic axis cannot hold is left out. `under(figure)` draws below the points, with `figure.x` and `figure.y`.
-function scatter(width, {x: xAxis, y: yAxis, series, height = 280, under}) {
+// Each of `series` is {name, colour, shape, size, line, thickness, points}, where `line` is 'straight' or 'steps' if
+// the points are joined, and each point is {x, y, tip, pick}. Unless a `legend` is given, it is of the series that have
+// names. A point that a logarithmic axis cannot hold is left out. `under(figure)` draws below the points, with
+// `figure.x` and `figure.y`.
+function scatter(width, {x: xAxis, y: yAxis, series, legend, height = 280, under}) {
   const figure = new Figure(width);
   const holds = (axis, value) => Number.isFinite(value) && (!axis.log || value > 0);
   const shown = series
@@ -11,7 +12,7 @@ function scatter(width, {x: xAxis, y: yAxis, series, height = 280, under}) {
     .filter((one) => one.points.length);
   const all = shown.flatMap((one) => one.points);
   const [left, right, bottom] = [56, width - 16, height - 42];
-  const top = figure.legend(shown.filter((one) => one.name), left);
+  const top = figure.legend(legend ?? shown.filter((one) => one.name), left);
   const x = (figure.x = scale(xAxis, all.map((point) => point.x), left, right));
   const y = (figure.y = scale(yAxis, all.map((point) => point.y), bottom, top));
   figure.xAxis(x, top, bottom);
@@ -22,7 +23,7 @@ function scatter(width, {x: xAxis, y: yAxis, series, height = 280, under}) {
     const places = one.points.map((point) => [x(point.x).toFixed(2), y(point.y).toFixed(2)]);
     const step = ([px, py]) => (one.line === 'steps' ? `H${px}V${py}` : `L${px} ${py}`);
     const d = `M${places[0].join(' ')}${places.slice(1).map(step).join('')}`;
-    figure.add('path', {d, fill: 'none', stroke: one.colour, 'stroke-width': 1.5});
+    figure.add('path', {d, fill: 'none', stroke: one.colour, 'stroke-width': one.thickness ?? 1.5});
   }
   for (const one of shown.filter(({size}) => size !== 0)) {
     for (const point of one.points) {

@@ -2,12 +2,16 @@
 //
 // Each column is {name, value, write, meter}. `value(row, index)` gives what is sorted by, or null for an empty cell.
 // A column with `write`, which puts a value into words, holds numbers; `meter` draws a bar behind them.
-// With `pick(index)`, a row is chosen by a click or the arrow keys, and the table's `highlight(index)` shows which.
+// With `pick(index)`, a row is chosen by a click or the arrow keys, and the table's `highlight(index)` shows which,
+// or none for -1.
 function table(specs, rows, pick) {
   const values = specs.map((column) => rows.map(column.value));
   const most = values.map((all) => largest(all, (value) => value ?? 0));
+  // Only a long word may break, so that the table fits its card and short words stay whole.
+  const breaking = (text) => /\S{15}/.test(text ?? '') && 'long';
   const cell = ({write, meter}, value, i) => html('td', {
-    class: write && (meter ? 'number meter' : 'number'), style: meter && `--share: ${(100 * value) / most[i] || 0}%`,
+    class: write ? (meter ? 'number meter' : 'number') : breaking(value),
+    style: meter && `--share: ${value > 0 ? (100 * value) / most[i] : 0}%`,
   }, value == null ? '' : (write ?? String)(value));
 
   function press(event, index) {
@@ -35,14 +39,16 @@ function table(specs, rows, pick) {
     const compare = specs[i].write ? (a, b) => a - b : new Intl.Collator('en', {numeric: true}).compare;
     const order = (a, b) => (a == null || b == null ? (a == null) - (b == null) : (falling ? -1 : 1) * compare(a, b));
     for (const index of range(rows.length).sort((a, b) => order(values[i][a], values[i][b]))) body.append(lines[index]);
+    body.closest('.scroll').scrollTop = 0;
   }
 
   const heads = specs.map((column, i) => html('th', {scope: 'col', class: column.write && 'number'},
-    html('button', {type: 'button', onclick: () => sortBy(i)}, column.name)));
+    html('button', {type: 'button', class: breaking(column.name), onclick: () => sortBy(i)}, column.name)));
 
   function highlight(chosen) {
     lines.forEach((line, i) =>
-      furnish(line, {'aria-current': String(i === chosen), tabindex: i === chosen ? 0 : -1}, []));
+      furnish(line, {'aria-current': String(i === chosen), tabindex: i === Math.max(chosen, 0) ? 0 : -1}, []));
+    if (chosen < 0) return;
     // Only the table scrolls, since the choice may come from a chart elsewhere on the page.
     const [frame, {offsetTop: top, offsetHeight: height}] = [body.closest('.scroll'), lines[chosen]];
     if (frame) frame.scrollTop = Math.min(top - 32, Math.max(frame.scrollTop, top + height - frame.clientHeight));

@@ -1,5 +1,9 @@
 // The heat map of a chip's links.
 
+const linkText = ({from, to}) => `${siteText(from)} to ${siteText(to)}`;
+const busiestLink = ({links}) =>
+  links.reduce((most, link) => (link.utilization > most.utilization ? link : most), links[0]);
+
 /** Bands of utilization, each {from, to, colour}: even ones, or steps of 1, 2, 5 where a few links dwarf the rest. */
 function heatBands(links) {
   const sorted = links.map((link) => link.utilization).sort((a, b) => a - b);
@@ -63,11 +67,15 @@ function linkMap(width, chip) {
   const bands = heatBands(chip.links);
   heatLegend(mesh, bands);
   for (const site of chip.core_sites) mesh.add('rect', {...mesh.square(site, 0.3), fill: colour('faint')});
+  const busiest = busiestLink(chip);
+  mesh.text(8, 49, `Busiest, outlined in green: ${linkText(busiest)}, ${format.percent(busiest.utilization)} busy`);
   // Busiest first, which is the order in which the keyboard visits them.
   for (const link of [...chip.links].sort((a, b) => b.utilization - a.utilization)) {
     const {d, kind} = linkShape(mesh, link);
     const band = bands.find(({to}) => link.utilization <= to) ?? bands.at(-1);
-    mesh.mark(mesh.add('path', {d, fill: band.colour}), [`${siteText(link.from)} to ${siteText(link.to)}`, kind,
+    const arrow = mesh.add('path', {d, fill: band.colour, stroke: link === busiest && colour('series2'),
+      'stroke-width': link === busiest && 3});
+    mesh.mark(arrow, [linkText(link), kind,
       `${format.percent(link.utilization)} busy with ${format.bytes(link.bytes)}`]);
   }
   mesh.drawPorts();

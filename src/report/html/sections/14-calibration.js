@@ -8,7 +8,6 @@ function drawCalibration({errors, differences, parameters, interrupted}) {
     area: {name: 'Area', unit: 'µm²', write: format.area},
     counts: {name: 'Counts', write: format.count},
   };
-  const signed = (error) => `${error < 0 ? '−' : '+'}${format.percent(Math.abs(error))}`;
   const runsOf = (one) => (one.held_out ? 'Held out' : fitted ? 'Fitted' : 'All');
   const decimals = (value) => value.toFixed(3);
 
@@ -24,7 +23,7 @@ function drawCalibration({errors, differences, parameters, interrupted}) {
       points: own.filter((one) => one.held_out === heldOut).map((one) => ({
         x: one.measured, y: one[stage],
         tip: [one.run, one.figure, `Measured: ${write(one.measured)}`,
-          `Model: ${write(one[stage])} (${signed(one[`error_${stage}`])})`],
+          `Model: ${write(one[stage])} (${format.signed(one[`error_${stage}`])})`],
       })),
     });
     const zeros = own.filter((one) => !(one.measured > 0 && one[stage] > 0)).length;
@@ -78,7 +77,7 @@ function drawCalibration({errors, differences, parameters, interrupted}) {
     {name: 'Held out', value: (one) => (one.held_out ? 'yes' : null)},
     {name: 'Measured', value: (one) => one.measured, write: format.number},
     {name: 'Model', value: (one) => one.after, write: format.number},
-    {name: 'Error', value: (one) => one.error_after, write: signed},
+    {name: 'Error', value: (one) => one.error_after, write: format.signed},
   ], shown)));
 }
 

@@ -11,6 +11,28 @@ function scheduleBars(width, chip) {
   return bars(width, {rows, series: splitSeries, pitch: 32, axis: {label: 'Cycles of the mean core'}});
 }
 
+/** How the chosen schedule differs from the best of the others, by the search's objective. */
+function whyChosen({schedule, schedules}) {
+  const objective = result.search?.objective;
+  const cost = {edp: (run) => run.cycles * run.energy_pj, energy: (run) => run.energy_pj}[objective] ??
+    ((run) => run.cycles);
+  const own = schedules.find((run) => run.schedule === schedule);
+  const [rival] = schedules.filter((run) => run !== own).sort((a, b) => cost(a) - cost(b));
+  if (!own || !rival) return null;
+  // A schedule's accesses are not in the JSON, so no win is claimed for that objective.
+  const hasWon = ['edp', 'energy', 'delay'].includes(objective) && cost(own) <= cost(rival);
+  const change = (key, less) => (own[key] === rival[key] ? 'the same'
+    : `${format.percent(Math.abs(own[key] / rival[key] - 1))} ${own[key] < rival[key] ? less : 'more'}`);
+  const shifts = splitSeries.map(({key}) => [key, Math.round(own.cycle_split[key] - rival.cycle_split[key])])
+    .filter(([, cycles]) => cycles).sort((a, b) => a[1] - b[1])
+    .map(([key, cycles]) => `${format.count(Math.abs(cycles))} ${cycles < 0 ? 'fewer' : 'more'} on ${key}`);
+  return card({title: `Why ${schedule}`}, html('p', {id: 'why'},
+    hasWon && `It has the least ${objectiveName(objective)} of the ${schedules.length} schedules. `,
+    `Against ${rival.schedule}, it takes ${change('cycles', 'fewer')} cycles `,
+    `and ${change('energy_pj', 'less')} energy.`,
+    shifts.length > 0 && ` Of its cycles, the mean core spends ${shifts.join(', ')}.`));
+}
+
 function timelineCards({timeline: tracks, schedule}) {
   const stageOf = (track) => track.name.match(/^Stage (\d+)$/)?.[1];
   const colourOf = (_, track) => (stageOf(track) ? seriesColour(+stageOf(track)) : colour('grey'));
@@ -67,14 +89,18 @@ function scalingCards(runs) {
 if (result.chip) {
   const {chip} = result;
   const share = (key) => format.percent(chip.cycle_split[key] / result.cycles);
+  const busiest = busiestLink(chip);
   furnish(page.section('schedule', 'Schedule'), null, [
     stats([
       ['Schedule', chip.schedule, chip.inputs > 1 && `figures are for ${format.counted(chip.inputs, 'input')}`],
       ['Cores', format.count(chip.core_sites.length), `on ${format.counted(chip.chips, 'chip')}`],
       ...splitSeries.map(({key, name}) => [name, share(key), 'of the cycles']),
       ['NoC traffic', format.bytes(chip.noc_bytes), `for ${format.energy(chip.noc_pj)}`],
+      busiest && ['Busiest link', linkText(busiest),
+        `${format.percent(busiest.utilization)} busy with ${format.bytes(busiest.bytes)}`],
       ['To fit in SRAM', format.counted(chip.cores_to_fit, 'core'), `on ${format.counted(chip.chips_to_fit, 'chip')}`],
     ]),
+    whyChosen(chip),
     chip.schedules.length > 0 && chartCard({title: 'Cycles of each schedule', size: 'full',
       note: 'Communication is with other cores and with memory, where computing does not hide it. Waiting is at ' +
         'barriers, for a slower core or stage, or with no work.'}, (width) => scheduleBars(width, chip)),

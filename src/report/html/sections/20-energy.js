@@ -41,8 +41,8 @@ function trafficByLevel(width) {
 /** A column for each layer, with an arrow over the chosen one. */
 function byLayer(width, valuesOf, chart) {
   const rows = layers.map((layer, i) =>
-    ({label: `${i}: ${layer.name}`, values: valuesOf(layer), pick: () => choice.set(i)}));
-  const figure = columns(width, {series: parts, ...chart, rows, along: 'Layer, in the order of running'});
+    ({label: layer.name, values: valuesOf(layer), pick: () => choice.set(i)}));
+  const figure = columns(width, {...chart, rows, along: 'Layer, in the order of running'});
   const arrow = figure.add('path', {d: 'M0 -2l-4 -6h8z', 'data-screen-only': ''});
   choice.watch((i) => furnish(arrow, {transform: `translate(${figure.x(i)} ${figure.y(stackOf(rows[i]))})`}, []));
   return figure;
@@ -58,19 +58,20 @@ if (layers.length) {
     grid.append(chartCard({title: 'Traffic by level and tensor'}, trafficByLevel));
   }
   if (isNetwork) {
-    const size = layers.length > 100 ? 'full' : 'half';
+    const size = layers.length > 40 ? 'full' : 'half';
     const series = [...parts, ...otherNames.map((name, i) => ({name, colour: colour(i % 2 ? 'faint' : 'grey')}))];
     const energies = (layer) => [...parts.map((part) => partOf(layer, part)?.energy_pj ?? 0),
       ...otherNames.map((name) => otherEnergy(layer, name))].map((pj) => pj * 1e-12);
     const cycles = (layer) => {
-      const bound = parts.find((part) => part.name === boundBy(layer)) ?? parts.at(-1);
-      return parts.map((part) => (part === bound ? layer.cycles : 0));
+      const bound = limits.find(({name}) => name === layer.bottleneck) ?? parts.at(-1);
+      return limits.map((limit) => (limit === bound ? layer.cycles : 0));
     };
     grid.append(
       chartCard({title: 'Energy of each layer, by level', size},
         (width) => byLayer(width, energies, {series, axis: {label: 'Energy', unit: 'J'}, write: joules})),
       chartCard({title: 'Cycles of each layer, by its bottleneck', size,
         note: result.chip?.schedule === 'pipeline' && 'Stages work at once, so these overlap.'},
-        (width) => byLayer(width, cycles, {axis: {label: 'Cycles'}, write: (n) => format.counted(n, 'cycle')})));
+        (width) => byLayer(width, cycles,
+          {series: limits, axis: {label: 'Cycles'}, write: (n) => format.counted(n, 'cycle')})));
   }
 }

@@ -24,7 +24,7 @@ if (isNetwork && layers.length) {
     {name: 'Computes', value: (layer) => layer.computes || null, write: format.short},
     {name: 'Cycles', value: (layer) => layer.cycles, write: format.count, meter: true},
     {name: 'Energy', value: (layer) => layer.energy_pj, write: format.energy, meter: true},
-    {name: 'Outer traffic', value: (layer) => bytesAt(layer.levels[0]), write: format.bytes, meter: true},
+    {name: outerTraffic, value: (layer) => bytesAt(layer.levels[0]), write: format.bytes, meter: true},
     {name: 'Utilization', value: (layer) => (layer.computes ? ownUtilization(layer) : null), write: format.percent},
     {name: 'Bottleneck', value: (layer) => layer.bottleneck},
     {name: 'Mapping', value: proofOf},

@@ -14,11 +14,13 @@ function occupancy(width, levels) {
 function busyCycles(width, layer) {
   const series = [{name: 'Bottleneck', colour: seriesColour(3)}, {name: 'Others', colour: colour('grey')}];
   const rows = [...layer.levels, layer.compute].filter((part) => part.cycles > 0).map(({name, cycles}) =>
-    ({label: name, values: name === boundBy(layer) ? [cycles, 0] : [0, cycles], note: format.count(cycles)}));
+    ({label: name, values: name === layer.bottleneck ? [cycles, 0] : [0, cycles], note: format.count(cycles)}));
   if (result.chip) {
-    // The outermost level is the bottleneck also where other cores are, and then its own cycles do not show it.
+    // The NoC and the dispatch are no components of a core, so only the whole layer's cycles show them.
+    const isOutside = !rows.some((row) => row.label === layer.bottleneck);
     series.push({name: 'With communication', colour: colour('faint')});
-    rows.push({label: 'Whole layer', values: [0, 0, layer.cycles], note: format.count(layer.cycles)});
+    rows.push({label: isOutside ? `With ${layer.bottleneck}` : 'Whole layer', note: format.count(layer.cycles),
+      values: isOutside ? [layer.cycles, 0, 0] : [0, 0, layer.cycles]});
   }
   return bars(width, {series, rows, axis: {label: 'Cycles'}, write: format.count});
 }

@@ -48,9 +48,9 @@ function roofline(width, points) {
       log: true, min: smallest(xs) / 2, max: largest(xs) * 2},
     y: {label: result.chip ? 'Throughput a core' : 'Throughput', unit: 'computes/cycle', log: true,
       min: slowest / 2, max: peak * 1.5},
-    series: parts.map((part, i) => ({name: `${part.name}-bound`, colour: part.colour,
+    series: limits.map((part, i) => ({name: `${part.name}-bound`, colour: part.colour,
       shape: part.compute ? 0 : 1 + (i % 3),
-      points: points.filter((point) => boundBy(point.layer) === part.name)})),
+      points: points.filter((point) => point.layer.bottleneck === part.name)})),
     under: (canvas) => drawRoof(canvas, peak, bytesACycle),
   });
   if (!isNetwork) return figure;

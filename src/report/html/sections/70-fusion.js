@@ -3,7 +3,7 @@ function savings(width, unfused) {
   const rows = [
     ['Cycles', 'cycles', format.short],
     ['Energy', 'energy_pj', format.energy],
-    ['Outer traffic', 'outer_bytes', format.bytes],
+    [outerTraffic, 'outer_bytes', format.bytes],
   ].map(([label, key, write]) => {
     const share = unfused[key] > 0 ? result[key] / unfused[key] : 1;
     return {label, values: [share, Math.max(0, 1 - share)], note: `${write(unfused[key])} to ${write(result[key])}`};
