@@ -33,13 +33,38 @@ std::string summary(const std::vector<double>& errors) {
     return errors.empty() ? "" : fmt::format("{:.1f}% ({:.0f}%)", quantile(errors, 0.5), quantile(errors, 0.9));
 }
 
+struct Fit {
+    double harness_seconds = 0;  ///< What the program that took the times adds to each, which is no part of the device.
+    double loss = 0;             ///< The mean of |log(predicted / measured)|.
+};
+
+/// On the fitting rows.
+Fit fit_harness(const DataSet& set, const Gpu& gpu) {
+    std::vector<std::pair<double, double>> times;
+    for (const Measured& row : set.rows) {
+        if (row.fits) times.emplace_back(predict(row.own.value_or(row.searched), gpu).seconds, row.seconds);
+    }
+    std::vector<Fit> tried;
+    for (int half_microseconds = 0; half_microseconds <= 100; ++half_microseconds) {
+        Fit& fit = tried.emplace_back(Fit{half_microseconds * 0.5e-6});
+        for (const auto& [predicted, measured] : times)
+            fit.loss +=
+                std::abs(std::log((predicted + fit.harness_seconds) / measured)) / static_cast<double>(times.size());
+    }
+    return std::ranges::min(tried, {}, &Fit::loss);
+}
+
 /// On the rows that set no parameter.
 bool judge(const std::vector<DataSet>& sets) {
-    fmt::print("| Measurements | Rows | Kernel's own tiling | Searched tiling | Roofline |\n|---|--:|--:|--:|--:|\n");
+    fmt::print(
+        "| Measurements | Rows | Harness, µs | Kernel's own tiling | Searched tiling | Roofline "
+        "|\n|---|--:|--:|--:|--:|--:|\n");
     bool met = true;
     std::vector<double> milliseconds;
     for (const DataSet& set : sets) {
-        const Gpu gpu = board(load_gpu({set.spec}).gpu, set);
+        Gpu gpu = board(load_gpu({set.spec}).gpu, set);
+        const double harness = fit_harness(set, gpu).harness_seconds;
+        gpu.launch_seconds += harness;
         std::vector<double> own;
         std::vector<double> searched;
         std::vector<double> roofline;
@@ -52,8 +77,8 @@ bool judge(const std::vector<DataSet>& sets) {
             roofline.push_back(percent_off(found.roofline_seconds, row.seconds));
             if (row.own) own.push_back(percent_off(predict(*row.own, gpu).seconds, row.seconds));
         }
-        fmt::print("| {} | {} | {} | {} | {} |\n", set.name, searched.size(), summary(own), summary(searched),
-                   summary(roofline));
+        fmt::print("| {} | {} | {:.1f} | {} | {} | {} |\n", set.name, searched.size(), harness * 1e6, summary(own),
+                   summary(searched), summary(roofline));
         if (set.gemm && (quantile(searched, 0.5) >= target || (!own.empty() && quantile(own, 0.5) >= target))) {
             fmt::print(stderr, "{}: the median error is not under {}%.\n", set.name, target);
             met = false;
@@ -65,18 +90,7 @@ bool judge(const std::vector<DataSet>& sets) {
     return met;
 }
 
-/// The mean of |log(predicted / measured)| over the fitting rows.
-double loss(const DataSet& set, const Gpu& spec) {
-    const Gpu gpu = board(spec, set);
-    double sum = 0;
-    double rows = 0;
-    for (const Measured& row : set.rows) {
-        if (!row.fits) continue;
-        sum += std::abs(std::log(predict(row.own.value_or(row.searched), gpu).seconds / row.seconds));
-        rows += 1;
-    }
-    return rows > 0 ? sum / rows : 0;
-}
+double loss(const DataSet& set, const Gpu& spec) { return fit_harness(set, board(spec, set)).loss; }
 
 /// Coordinate descent, in which each of the spec's data sets weighs the same. It sees only the fitting rows.
 void fit(const std::vector<DataSet>& sets, const std::string& spec, bool clock_only) {
@@ -86,8 +100,7 @@ void fit(const std::vector<DataSet>& sets, const std::string& spec, bool clock_o
         double most = 0;
     };
     std::vector<Parameter> parameters{{&Gpu::sustained_clock, 0.01, 1}};
-    if (!clock_only)
-        parameters.insert(parameters.end(), {{&Gpu::attainable_dram, 0.01, 1}, {&Gpu::launch_seconds, 0.5e-6, 1e-4}});
+    if (!clock_only) parameters.push_back({&Gpu::attainable_dram, 0.01, 1});
     const auto total = [&](const Gpu& gpu) {
         double sum = 0;
         for (const DataSet& set : sets) sum += set.spec == spec ? loss(set, gpu) : 0;
@@ -110,8 +123,8 @@ void fit(const std::vector<DataSet>& sets, const std::string& spec, bool clock_o
             }
         }
     }
-    fmt::print("{}: sustained_clock {:.2f}, attainable_dram {:.2f}, launch_us {:.1f}\n", spec, best.sustained_clock,
-               best.attainable_dram, best.launch_seconds * 1e6);
+    fmt::print("{}: sustained_clock {:.2f}, attainable_dram {:.2f}\n", spec, best.sustained_clock,
+               best.attainable_dram);
     for (const DataSet& set : sets) {
         if (set.spec == spec && set.gemm) fmt::print("  {}: mean log error {:.3f}\n", set.name, loss(set, best));
     }

@@ -121,7 +121,7 @@ void read_deepbench(const std::string& path, bool gemms, std::vector<DataSet>& s
             .rows.push_back(
                 {.searched = gpu_kernel(problem, {tensor ? GpuPrecision::fp16 : GpuPrecision::fp32, tensor}),
                  .seconds = table.number(i, gemms ? "time_ms" : "fwd_ms") / 1000,
-                 .fits = gemms && fits(i + 2)});
+                 .fits = fits(i + 2)});
     }
     sets.push_back(std::move(single));
     sets.push_back(std::move(half));

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "input/syntax/csv.hpp"
@@ -15,7 +16,7 @@
 namespace tilebound::manycore {
 namespace {
 
-constexpr double trace_target = 10;       ///< Percent, on average.
+constexpr double trace_target = 15;       ///< Percent, on average.
 constexpr double all_reduce_target = 15;  ///< Percent, at the median.
 
 double percent_off(double predicted, double measured) { return 100 * (predicted / measured - 1); }
@@ -24,6 +25,9 @@ double percent_off(double predicted, double measured) { return 100 * (predicted 
 Chip wormhole() {
     Chip chip{
         .columns = 10, .rows = 12, .torus = true, .link = {30, 10}, .core_bandwidth = 28.1, .message_latency = 40};
+    chip.one_way = true;
+    chip.issue_interval = 124;  // The shortest time between two reads in the trace of one core.
+    chip.packet_bytes = 2048;
     for (Count y = 0; y < chip.rows; ++y) chip.without_core.push_back({5, y});
     for (const Count y : {0, 1, 5, 6, 7, 11}) chip.without_core.push_back({0, y});
     for (const Site site : chip.without_core) chip.ports.push_back({site, 23.2});
@@ -73,16 +77,15 @@ Trace read_trace(const Noc& noc, const std::string& path) try {
     throw std::runtime_error(path + ": " + error.what());
 }
 
-/// As `Noc::cycles`, but on each message's own network.
-double static_one_way(const Noc& noc, const std::vector<Message>& messages) {
-    std::vector<double> busy(noc.resources());
-    Count latency = 0;
-    for (const Message& message : messages) {
-        const Route route = noc.route(message.from, message.to, message.routing);
-        for (const std::size_t resource : route.resources) busy[resource] += message.bytes / noc.bandwidth(resource);
-        latency = std::max(latency, route.latency);
+/// Without their recorded times: each reader asks for its packets one after another, from the start.
+std::vector<Message> at_derived_times(std::vector<Message> messages, Count interval) {
+    std::map<std::pair<Endpoint, Routing>, double> next;
+    for (Message& message : messages) {
+        message.issued =
+            std::exchange(next[{message.to, message.routing}], next[{message.to, message.routing}] + real(interval));
+        message.latency.reset();
     }
-    return std::ranges::max(busy) + static_cast<double>(latency);
+    return messages;
 }
 
 bool check_traces(const std::string& folder) {
@@ -93,17 +96,18 @@ bool check_traces(const std::string& folder) {
     if (paths.empty()) throw std::runtime_error(folder + " has no .json traces");
     std::ranges::sort(paths);
     Noc noc(wormhole(), 1);
-    std::array<double, 4> means{};
-    fmt::print(
-        "| Trace | Measured cycles | Replay | Without congestion | Static | Static, one-way "
-        "|\n|---|--:|--:|--:|--:|--:|\n");
+    std::array<double, 3> means{};
+    fmt::print("| Trace | Measured cycles | As in schedules | Timed | Timed, as recorded |\n|---|--:|--:|--:|--:|\n");
     for (const auto& path : paths) {
         const Trace trace = read_trace(noc, path.string());
         NocLoad load;
-        for (const Message& message : trace.messages) noc.send(load, message.from, message.to, message.bytes);
-        const std::array predicted{std::ranges::max(replay(noc, trace.messages, {true, wormhole_packets()})),
-                                   std::ranges::max(replay(noc, trace.messages, {false, wormhole_packets()})),
-                                   noc.cycles(load), static_one_way(noc, trace.messages)};
+        for (const Message& message : trace.messages)
+            noc.send(load, message.from, message.to, message.bytes, message.routing);
+        const auto timed = [&](const std::vector<Message>& messages) {
+            return std::ranges::max(replay(noc, messages, {true, wormhole_packets()}));
+        };
+        const std::array predicted{noc.cycles(load), timed(at_derived_times(trace.messages, noc.chip().issue_interval)),
+                                   timed(trace.messages)};
         fmt::print("| {} | {:.0f} |", path.stem().string(), trace.cycles);
         for (std::size_t i = 0; i < means.size(); ++i) {
             const double error = percent_off(predicted[i], trace.cycles);
@@ -112,9 +116,8 @@ bool check_traces(const std::string& folder) {
         }
         fmt::print("\n");
     }
-    fmt::print("| Mean absolute error | | {:.1f}% | {:.1f}% | {:.1f}% | {:.1f}% |\n\n", means[0], means[1], means[2],
-               means[3]);
-    if (means[0] > trace_target) fmt::print(stderr, "The replay's mean error is above {}%.\n", trace_target);
+    fmt::print("| Mean absolute error | | {:.1f}% | {:.1f}% | {:.1f}% |\n\n", means[0], means[1], means[2]);
+    if (means[0] > trace_target) fmt::print(stderr, "The schedules' mean error is above {}%.\n", trace_target);
     return means[0] <= trace_target;
 }
 

@@ -47,6 +47,13 @@ struct Chip {
     std::optional<std::int64_t> memory_bytes{};  ///< Behind one chip's ports; unbounded unless given.
     std::int64_t chips = 1;                      ///< Side by side, in a grid as near to square as can be.
     ChipLink chip_link{};                        ///< All that joins two neighbouring chips.
+    /// The torus is two networks: one goes up X and then up Y, and the other down Y and then down X. A message takes
+    /// the one with fewer hops.
+    bool one_way = false;
+    /// A core asks for a packet of at most `packet_bytes` every so many cycles, so it receives no faster.
+    std::int64_t issue_interval = 0;
+    std::int64_t packet_bytes = 1;
+    std::int64_t dispatch_cycles = 0;  ///< To start a layer on its cores. Only the barrier before it overlaps this.
 
     friend bool operator==(const Chip&, const Chip&) = default;
 };

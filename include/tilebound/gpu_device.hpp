@@ -1,4 +1,4 @@
-// A GPU as the roofline and the interval model see it. docs/gpu-devices.md describes its spec.
+// A GPU as the roofline and the interval model see it. docs/gpu.md describes its spec.
 #pragma once
 
 #include <array>
@@ -15,11 +15,11 @@
 
 namespace tilebound {
 
-enum class GpuPrecision : std::uint8_t { fp64, fp32, tf32, fp16, bf16, int8, int4 };
+enum class GpuPrecision : std::uint8_t { fp64, fp32, tf32, fp16, bf16, int8, int4, fp8 };
 
 /// As files and options spell them, in the order of GpuPrecision.
-inline constexpr std::array<std::string_view, 7> gpu_precision_names{"fp64", "fp32", "tf32", "fp16",
-                                                                     "bf16", "int8", "int4"};
+inline constexpr std::array<std::string_view, 8> gpu_precision_names{"fp64", "fp32", "tf32", "fp16",
+                                                                     "bf16", "int8", "int4", "fp8"};
 
 [[nodiscard]] constexpr std::string_view to_text(GpuPrecision precision) {
     return gpu_precision_names.at(static_cast<std::size_t>(precision));

@@ -1,4 +1,4 @@
-// Hierarchical rooflines from the counters of Nsight Compute. docs/roofline.md has the formulas.
+// Hierarchical rooflines from the counters of Nsight Compute. docs/gpu.md has the formulas.
 #pragma once
 
 #include <array>
@@ -87,7 +87,7 @@ struct RooflineOptions {
 [[nodiscard]] Roofline roofline(const std::vector<std::string>& files, const RooflineOptions& options = {});
 
 /// A line for a POSIX shell that profiles this program and its arguments into `profile.csv`.
-[[nodiscard]] std::string ncu_command(const std::vector<std::string>& program);
+[[nodiscard]] std::string ncu_command(const std::vector<std::string>& program, const std::optional<Gpu>& device = {});
 
 [[nodiscard]] std::string to_text(const Roofline& roofline);
 

@@ -16,10 +16,11 @@ variables:
   l2_bytes_per_cycle: 5120  # [paper]
   # Our choices.
   mshrs: 512
+  launch_us: 4
   # Fitted to measured GEMMs (docs/accuracy.md).
   sustained_clock: 0.98
   attainable_dram: 0.88
-  launch_us: 27.5  # With the overhead of the program that timed them.
+  loaded_mhz: clock_mhz * sustained_clock  # The clock of `architecture`.
 
 gpu:
   version: 1
@@ -66,7 +67,7 @@ architecture:
   nodes:
     - !Container
       name: device
-      attributes: {technology: 7nm, global_cycle_seconds: 1e-6 / clock_mhz, datawidth: 16}
+      attributes: {technology: 7nm, global_cycle_seconds: 1e-6 / loaded_mhz, datawidth: 16}
     - !Component
       name: DRAM
       class: DRAM
@@ -74,7 +75,8 @@ architecture:
         type: HBM2
         width: 256
         depth: dram_gib * 2 ** 25
-        shared_bandwidth: dram_gbps * 500 / clock_mhz
+        shared_bandwidth: dram_gbps * 500 / loaded_mhz
+        bandwidth_efficiency: attainable_dram
     - !Component
       name: L2
       class: sliced_sram
@@ -95,6 +97,7 @@ architecture:
     - !Component
       name: MAC
       class: fpmac
+      energy_scale: 0.67  # Set so that a large fp16 GEMM draws the 400 W that the board is rated at [paper].
       attributes:
         formats:
           fp16: 1

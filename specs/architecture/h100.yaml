@@ -21,6 +21,7 @@ variables:
   launch_us: 4
   # Fitted to measured GEMMs (docs/accuracy.md).
   sustained_clock: 0.86
+  loaded_mhz: clock_mhz * tensor_clock_share * sustained_clock  # The clock of `architecture`.
 
 gpu:
   version: 1
@@ -38,6 +39,7 @@ gpu:
     fp16: 2048 * tensor_clock_share
     bf16: 2048 * tensor_clock_share
     int8: 4096 * tensor_clock_share
+    fp8: 4096 * tensor_clock_share
   # Our choices: those of a100.
   latency: {int: 4, fp32: 4, fp64: 8, fp16: 6, sfu: 14, tensor: 25}
   # The latencies are from [luo], rounded, for the PCIe card. 128 bytes a cycle are 32 banks of 4.
@@ -72,7 +74,7 @@ architecture:
   nodes:
     - !Container
       name: device
-      attributes: {technology: 5nm, global_cycle_seconds: 1e-6 / (clock_mhz * tensor_clock_share), datawidth: 16}
+      attributes: {technology: 5nm, global_cycle_seconds: 1e-6 / loaded_mhz, datawidth: 16}
     # The chip is made in 4N, for which 5 nm stands in.
     - !Component
       name: DRAM
@@ -81,7 +83,8 @@ architecture:
         type: HBM3
         width: 256
         depth: dram_gib * 2 ** 25
-        shared_bandwidth: dram_gbps * 500 / (clock_mhz * tensor_clock_share)
+        shared_bandwidth: dram_gbps * 500 / loaded_mhz
+        bandwidth_efficiency: attainable_dram
     - !Component
       name: L2
       class: sliced_sram
@@ -102,6 +105,7 @@ architecture:
     - !Component
       name: MAC
       class: fpmac
+      energy_scale: 0.58  # Set so that a large fp16 GEMM draws the 700 W that the board is rated at [paper].
       attributes:
         formats:
           fp16: 1

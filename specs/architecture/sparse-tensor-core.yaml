@@ -8,7 +8,8 @@ architecture:
   nodes:
     - !Container
       name: system
-      attributes: {technology: 7nm, global_cycle_seconds: 1e-9, datawidth: 16, tile_partition_supported: true}
+      attributes:
+        {technology: 7nm, global_cycle_seconds: 1e-9, datawidth: 16, tile_partition_supported: true, blocking_fills: false}
     - !Component
       name: DRAM
       class: DRAM

@@ -17,10 +17,11 @@ variables:
   l2_bytes_per_cycle: 2048  # [sim]: 64 slices of 32 bytes.
   # Our choices.
   mshrs: 512
+  launch_us: 4
   # Fitted to measured GEMMs (docs/accuracy.md).
   sustained_clock: 0.97
   attainable_dram: 0.78
-  launch_us: 12.5  # With the overhead of the program that timed them.
+  loaded_mhz: clock_mhz * sustained_clock  # The clock of `architecture`.
 
 gpu:
   version: 1
@@ -67,7 +68,7 @@ architecture:
   nodes:
     - !Container
       name: device
-      attributes: {technology: 12nm, global_cycle_seconds: 1e-6 / clock_mhz, datawidth: 16}
+      attributes: {technology: 12nm, global_cycle_seconds: 1e-6 / loaded_mhz, datawidth: 16}
     - !Component
       name: DRAM
       class: DRAM
@@ -75,7 +76,8 @@ architecture:
         type: HBM2
         width: 256
         depth: dram_gib * 2 ** 25
-        shared_bandwidth: dram_gbps * 500 / clock_mhz
+        shared_bandwidth: dram_gbps * 500 / loaded_mhz
+        bandwidth_efficiency: attainable_dram
     - !Component
       name: L2
       class: sliced_sram

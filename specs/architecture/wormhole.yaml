@@ -17,6 +17,11 @@ chip:
   link: {bandwidth: 30, latency: 10, energy: 1}
   core_bandwidth: 28.1
   message_latency: 40
+  one_way: true
+  # Fitted to measurements (docs/accuracy.md). A packet is a tile of 32 x 32 words.
+  issue_interval: 124
+  packet_size: 2 KiB
+  dispatch_cycles: 20000
   # Six GDDR6 channels show on three routers each [isa, soc]. We give each channel two ports, at
   # the rate that such a router sends [npe].
   ports:

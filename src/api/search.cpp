@@ -39,7 +39,6 @@ public:
           mapper_(design_, spec.constraints, ranking_, options, budget_) {}
 
     Result result() {
-        if (design_.sparse && curve_level_) throw InputError("a capacity curve is not supported for a sparse design");
         report_.objective = ranking_.objectives().front();
         report_.mapspace = mapspace_text(options_);
         Result result;

@@ -35,6 +35,9 @@ std::vector<std::string> faults(const Chip& chip) {
     require(is_positive(chip.core_bandwidth.value_or(1)), "a core's bandwidth must be above 0");
     require(chip.message_latency >= 0 && chip.message_latency <= max_latency,
             "a message's latency must be from 0 to 10^9 cycles");
+    require(chip.torus || !chip.one_way, "one_way needs a torus");
+    require(chip.issue_interval >= 0 && chip.dispatch_cycles >= 0 && chip.packet_bytes >= 1,
+            "the issue interval and the dispatch must be at least 0, and a packet at least 1 byte");
     require(chip.memory_bytes.value_or(0) >= 0, "the memory's size must be at least 0");
     require(!chip.ports.empty(), "a chip needs a port, to memory or to its host");
     require(std::ssize(chip.ports) <= max_routers / chip.chips, fmt::format("the limit is {} ports", max_routers));

@@ -9,7 +9,7 @@
 
 namespace tilebound {
 
-inline constexpr Count max_routers = 1 << 14;
+inline constexpr Count max_routers = 1 << 16;
 
 /// Each fault is one sentence.
 [[nodiscard]] std::vector<std::string> faults(const Chip& chip);

@@ -84,7 +84,7 @@ std::vector<Option> workload_options(GpuCommand& command) {
                   command.gemm = einsum("C[M,N] += A[M,K] * B[K,N]", {{"M", size[0]}, {"N", size[1]}, {"K", size[2]}});
                   command.gemm->name = fmt::format("gemm-{}x{}x{}", size[0], size[1], size[2]);
               }),
-        value("--precision", "NAME", "fp16 (default), bf16, tf32, fp32, fp64, int8 or int4",
+        value("--precision", "NAME", "fp16 (default), bf16, tf32, fp32, fp64, fp8, int8 or int4",
               [&](auto option, const auto& text) { command.kernel.precision = precision(option, text); }),
         flag("--no-tensor-cores", "Use the ordinary lanes, as for a precision that tensor cores lack",
              [&] { command.kernel.tensor_cores = false; }),

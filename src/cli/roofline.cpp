@@ -21,10 +21,6 @@ struct RooflineCommand : Command {
 };
 
 Exit run_roofline(const RooflineCommand& command) {
-    if (command.print_command) {
-        print(ncu_command(command.files.empty() ? std::vector<std::string>{"./program"} : command.files) + "\n");
-        return Exit::done;
-    }
     RooflineOptions options = command.options;
     if (!command.device.empty()) {
         GpuSpec device = load_gpu(command.device, load_options(command));
@@ -34,6 +30,12 @@ Exit run_roofline(const RooflineCommand& command) {
     }
     if (command.device.empty() && !command.load.defines.empty())
         throw InputError("-D changes a device, so it needs --device");
+    if (command.print_command) {
+        print(
+            ncu_command(command.files.empty() ? std::vector<std::string>{"./program"} : command.files, options.device) +
+            "\n");
+        return Exit::done;
+    }
     check_folder(command);
     const Roofline result = roofline(command.files, options);
     warn(command, result.warnings);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "problem/geometry.hpp"
 #include "problem/validate.hpp"
 
 namespace tilebound::gpu {
@@ -47,7 +48,7 @@ std::vector<GpuTiling> library_tilings(const Gemm& gemm) {
     const auto offer = [&](const Tile& tile) {
         const Count k = (gemm.tensor_cores ? 2 * gemm.k_step() : 8) * tile.slices;
         for (const Count split : splits) {
-            if (split > 1 && gemm.k / split < shortest_split * k) break;
+            if (split > 1 && (gemm.convolution || gemm.k / split < shortest_split * k)) break;
             for (const Count stages : {2, 3}) {
                 tilings.push_back({tile.m, tile.n, k, tile.warp_m, tile.warp_n, stages, split, tile.slices});
                 if (tile.m != tile.n)
@@ -86,6 +87,47 @@ double words_of(const Tensor& tensor, const Problem& problem) {
     return words;
 }
 
+std::vector<const Rank*> windows_of(const Problem& problem) {
+    std::vector<const Rank*> windows;
+    for (const Tensor& tensor : problem.tensors) {
+        for (const Rank& rank : tensor.ranks) {
+            if (!tensor.output && rank.size() > 1) windows.push_back(&rank);
+        }
+    }
+    return windows;
+}
+
+Count size_of(const Term& term, const Problem& problem) {
+    return std::ranges::find(problem.dimensions, term.dimension, &Dimension::name)->size;
+}
+
+Count taps_of(const Problem& problem) {
+    Count taps = 1;
+    for (const Rank* window : windows_of(problem)) {
+        for (const Term& term : *window) taps *= uses(output_of(problem), term.dimension) ? 1 : size_of(term, problem);
+    }
+    return taps;
+}
+
+/// The faster of the direct product and Winograd's, whose three transforms are kernels that only stream.
+class Convolved final : public Analysis {
+public:
+    Convolved(std::shared_ptr<const Analysis> direct, std::shared_ptr<const Analysis> transformed, double moved_bytes)
+        : direct_(std::move(direct)), transformed_(std::move(transformed)), moved_bytes_(moved_bytes) {}
+
+    [[nodiscard]] GpuPrediction predict(const Gpu& gpu) const override {
+        const GpuPrediction direct = direct_->predict(gpu);
+        GpuPrediction other = transformed_->predict(gpu);
+        other.seconds += moved_bytes_ / (gpu.dram_bytes_per_second() * gpu.attainable_dram) + 3 * gpu.launch_seconds;
+        return other.seconds < direct.seconds ? other : direct;
+    }
+
+private:
+    std::shared_ptr<const Analysis> direct_;
+    std::shared_ptr<const Analysis> transformed_;
+    double moved_bytes_;
+};
+
 class Tiled final : public Analysis {
 public:
     Tiled(std::string name, const Gemm& gemm, std::vector<GpuTiling> tilings)
@@ -107,7 +149,7 @@ public:
         }
         if (!best.tiling) require_fit(needs_of(gemm_, tilings_.back()), gpu);
         best.kernel = name_;
-        best.flops = 2 * gemm_.outputs() * real(gemm_.k);
+        best.flops = 2 * gemm_.outputs() * real(gemm_.k - gemm_.padded_k);
         const double bytes = (gemm_.a_words + gemm_.b_words + gemm_.outputs()) * gemm_.word_bytes();
         best.roofline_seconds = std::max(best.flops / peak, bytes / gpu.dram_bytes_per_second());
         return best;
@@ -129,6 +171,7 @@ double Gemm::word_bytes() const {
         case GpuPrecision::tf32:
             return 4;
         case GpuPrecision::int8:
+        case GpuPrecision::fp8:
             return 1;
         case GpuPrecision::int4:
             return 0.5;
@@ -167,6 +210,40 @@ Gemm gemm_of(const Problem& problem, GpuPrecision precision, bool tensor_cores) 
             throw refuse("the dimension " + dimension.name + " indexes fewer than two tensors");
         (!kept ? gemm.k : a && b ? gemm.batch : a ? gemm.m : gemm.n) *= dimension.size;
     }
+    gemm.convolution = !windows_of(problem).empty();
+    if (gemm.convolution && tensor_cores) {
+        // One load takes 16 bytes of a pixel's channels, so fewer are padded.
+        const auto unit = static_cast<Count>(16 / gemm.word_bytes());
+        const Count taps = taps_of(problem);
+        gemm.padded_k = divide_up(divide_up(gemm.k, taps), unit) * unit * taps - gemm.k;
+        gemm.k += gemm.padded_k;
+    }
+    return gemm;
+}
+
+std::optional<Gemm> winograd_of(const Problem& problem, const Gemm& direct) {
+    constexpr Count side = 4;
+    constexpr Count taps = 3;
+    const std::vector<const Rank*> windows = windows_of(problem);
+    if (direct.tensor_cores || direct.batch > 1 || windows.size() != 2) return std::nullopt;
+    const auto is_image = [&](const Tensor& tensor) {
+        return std::ranges::any_of(tensor.ranks, [&](const Rank& rank) { return &rank == windows.front(); });
+    };
+    Gemm gemm = direct;
+    Count& pixels = is_image(*std::ranges::find(problem.tensors, false, &Tensor::output)) ? gemm.m : gemm.n;
+    for (const Rank* window : windows) {
+        for (const Term& term : *window) {
+            const Count size = size_of(term, problem);
+            const bool slides = uses(output_of(problem), term.dimension);
+            if (window->size() != 2 || term.coefficient != 1 || (!slides && size != taps)) return std::nullopt;
+            if (slides) pixels = std::max<Count>(1, pixels / size) * divide_up(size, side);
+        }
+    }
+    if (taps_of(problem) != taps * taps) return std::nullopt;
+    gemm.batch = (side + taps - 1) * (side + taps - 1);
+    gemm.k = direct.k / (taps * taps);
+    gemm.a_words = real(gemm.batch) * real(gemm.m) * real(gemm.k);
+    gemm.b_words = real(gemm.batch) * real(gemm.n) * real(gemm.k);
     return gemm;
 }
 
@@ -205,8 +282,15 @@ void validate(const GpuTiling& tiling, const Gemm& gemm) {
 GpuKernel analyse(const Problem& problem, const GpuKernelOptions& options) {
     const Gemm gemm = gemm_of(problem, options.precision, options.tensor_cores);
     if (options.tiling) validate(*options.tiling, gemm);
-    return GpuKernel(std::make_shared<const Tiled>(
-        problem.name, gemm, options.tiling ? std::vector{*options.tiling} : library_tilings(gemm)));
+    const auto direct = std::make_shared<const Tiled>(
+        problem.name, gemm, options.tiling ? std::vector{*options.tiling} : library_tilings(gemm));
+    const auto other = options.tiling ? std::nullopt : winograd_of(problem, gemm);
+    if (!other) return GpuKernel(direct);
+    const double moved =
+        gemm.a_words + gemm.b_words + gemm.outputs() + other->a_words + other->b_words + other->outputs();
+    return GpuKernel(std::make_shared<const Convolved>(
+        direct, std::make_shared<const Tiled>(problem.name + ", by Winograd's method", *other, library_tilings(*other)),
+        moved * gemm.word_bytes()));
 }
 
 }  // namespace tilebound::gpu

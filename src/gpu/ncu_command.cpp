@@ -22,6 +22,9 @@ constexpr std::array ceiling_metrics{
     "device__attribute_multiprocessor_count",
 };
 
+/// From Hopper on, only these count the instructions of a whole warpgroup.
+constexpr std::array tensor_paths{"fp16", "bf16_dst_fp32", "tf32_dst_fp32", "fp8", "int8", "fp64"};
+
 std::string shell_word(const std::string& word) {
     constexpr const char* safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
     if (!word.empty() && word.find_first_not_of(safe) == std::string::npos) return word;
@@ -32,9 +35,13 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-std::string ncu_command(const std::vector<std::string>& program) {
+std::string ncu_command(const std::vector<std::string>& program, const std::optional<Gpu>& device) {
     std::vector<std::string> metrics(gpu::needed_metrics.begin(), gpu::needed_metrics.end());
     metrics.insert(metrics.end(), ceiling_metrics.begin(), ceiling_metrics.end());
+    for (const std::string path : tensor_paths) {
+        if (device && device->tensor_macs_per_cycle(GpuPrecision::fp8) == 0) break;
+        metrics.push_back("sm__ops_path_tensor_src_" + path + ".sum");
+    }
     std::string command =
         "ncu --csv --print-units base --target-processes all --log-file profile.csv --metrics " + joined(metrics, ",");
     for (const std::string& word : program) command += " " + shell_word(word);

@@ -80,6 +80,7 @@ void RooflineBuilder::add(const Profiled& launch) {
     }
     if (index == roofline_.kernels.size()) {
         const bool complete =
+            !measured.tensor.guessed &&
             std::all_of(measured.amounts.begin(), measured.amounts.begin() + static_cast<int>(Roof::l1),
                         [](Figure flops) { return flops.has_value(); });
         roofline_.kernels.push_back(

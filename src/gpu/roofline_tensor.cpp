@@ -99,6 +99,12 @@ TensorWork tensor_work(const Profiled& launch, const Counters& counters, int cap
         either(counters.total(Counter::tensor_instructions, clock), counters.total(Counter::hmma_instructions, clock));
     const TensorWork counted = counted_work(launch, counters);
     if (counted.flops > 0.0) return counted;
+    // The counter of instructions misses those of a warpgroup.
+    const bool guessed = capability >= 90 && !counted.flops;
+    constexpr std::string_view warpgroups =
+        "Instructions of a whole warpgroup are not counted, so the FLOPs are a lower bound; profile as --ncu-command "
+        "shows.";
+    if (instructions == 0.0 && guessed) return {.flops = 0.0, .remark = warpgroups, .guessed = true};
     if (!instructions) return capability > 0 && capability < 70 ? TensorWork{0.0} : counted;
     if (*instructions == 0) return {0.0};
 
@@ -110,7 +116,8 @@ TensorWork tensor_work(const Profiled& launch, const Counters& counters, int cap
         return {.flops = 0.0,
                 .remark =
                     "Tensor instructions that equal a kernel's HFMA instructions are taken as those, which some "
-                    "GPUs run on the tensor pipe, and count once, as fp16."};
+                    "GPUs run on the tensor pipe, and count once, as fp16.",
+                .guessed = guessed};
     }
 
     TensorWork work{.precision = precision_in(launch.kernel)};
@@ -127,11 +134,8 @@ TensorWork tensor_work(const Profiled& launch, const Counters& counters, int cap
     work.factor_unknown = !work.factor;
     work.flops = product(instructions, work.factor);
     work.peak = product(counters.peak(Counter::tensor_instructions, clock), work.factor);
-    if (capability >= 90 && !given_factor && !named) {
-        work.remark =
-            "Instructions of a whole warpgroup do more than is assumed. Collect sm__ops_path_tensor_src_* to "
-            "count their operations.";
-    }
+    work.guessed = guessed && !given_factor;
+    if (work.guessed) work.remark = warpgroups;
     return work;
 }
 

@@ -16,6 +16,7 @@ struct TensorWork {
     std::string_view basis{};   ///< What the factor rests on.
     std::string_view remark{};  ///< Any other assumption.
     bool factor_unknown = false;
+    bool guessed = false;  ///< It may be far too low.
 };
 
 [[nodiscard]] TensorWork tensor_work(const Profiled& launch, const Counters& counters, int capability,

@@ -58,17 +58,31 @@ std::vector<Overlap> sources(const Spread& written, const Spread& wanted, Count 
     return found;
 }
 
-/// Visits some of the ports, and others for each of `parts` turns, so that all ports get the same share.
-template <class Visit>
-void for_ports(std::span<const Endpoint> ports, std::size_t turn, std::size_t parts, Visit visit) {
-    constexpr std::size_t enough_messages = 4096;
-    std::size_t stride = 1;
-    for (std::size_t wider = 2; wider <= ports.size() && ports.size() / stride * parts > enough_messages; ++wider) {
-        if (ports.size() % wider == 0) stride = wider;
+/// A few thousand messages stand for those between all of some parts and all of some ports.
+class PortSample {
+public:
+    PortSample(std::span<const Endpoint> ports, std::size_t parts) : ports_(ports), skip_((parts - 1) / enough + 1) {
+        for (std::size_t wider = 2; wider <= ports.size() && ports.size() / stride_ * parts > enough; ++wider) {
+            if (ports.size() % wider == 0) stride_ = wider;
+        }
+        weight_ = static_cast<double>(stride_ * parts) / static_cast<double>(ports.size() * ((parts - 1) / skip_ + 1));
     }
-    for (std::size_t i = turn % stride; i < ports.size(); i += stride)
-        visit(ports[i], static_cast<double>(stride) / static_cast<double>(ports.size()));
-}
+
+    /// With each port of a part's turn, and the share of a part that it stands for. All ports get the same in all.
+    template <class Visit>
+    void visit(std::size_t turn, Visit each) const {
+        for (std::size_t i = turn / skip_ % stride_; turn % skip_ == 0 && i < ports_.size(); i += stride_)
+            each(ports_[i], weight_);
+    }
+
+private:
+    static constexpr std::size_t enough = 2048;
+
+    std::span<const Endpoint> ports_;
+    std::size_t skip_;
+    std::size_t stride_ = 1;
+    double weight_ = 1;
+};
 
 }  // namespace
 
@@ -90,25 +104,32 @@ NocLoad from_cores(Noc& noc, const Spread& written, const Spread& wanted) {
     return load;
 }
 
-NocLoad from_memory(Noc& noc, const Spread& wanted, bool local) {
+NocLoad from_memory(Noc& noc, std::span<const Endpoint> ports, const Spread& wanted, bool local) {
     NocLoad load;
+    const auto on_one_chip = [&](const std::vector<Endpoint>& cores) {
+        return noc.chip_of(cores.front()) == noc.chip_of(cores.back());
+    };
+    const PortSample all(ports, wanted.holders.size());
     for (std::size_t part = 0; part < wanted.holders.size(); ++part) {
         const std::vector<Endpoint>& cores = wanted.holders[part];
-        const std::size_t home = noc.chip_of(cores.front());
-        const bool on_one_chip = home == noc.chip_of(cores.back());
-        for_ports(local && on_one_chip ? noc.ports_of(home) : noc.ports(), part, wanted.holders.size(),
-                  [&](Endpoint port, double share) { noc.send(load, port, cores, share); });
+        const auto send = [&](Endpoint port, double share) { noc.send(load, port, cores, share); };
+        if (local && on_one_chip(cores)) {
+            PortSample(noc.ports_of(noc.chip_of(cores.front())), 1).visit(0, send);
+        } else {
+            all.visit(part, send);
+        }
     }
     return load;
 }
 
-NocLoad to_memory(Noc& noc, const Spread& written) {
+NocLoad to_memory(Noc& noc, std::span<const Endpoint> ports, const Spread& written) {
     NocLoad load;
     const std::size_t copies = written.holders.front().size();
+    const PortSample all(ports, written.holders.size() * copies);
     std::size_t turn = 0;
     for (const std::vector<Endpoint>& cores : written.holders) {
         for (const Endpoint core : cores) {
-            for_ports(noc.ports(), turn++, written.holders.size() * copies, [&](Endpoint port, double share) {
+            all.visit(turn++, [&](Endpoint port, double share) {
                 noc.send(load, core, port, share / static_cast<double>(copies));
             });
         }

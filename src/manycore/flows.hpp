@@ -9,9 +9,9 @@ namespace tilebound::manycore {
 [[nodiscard]] NocLoad from_cores(Noc& noc, const Spread& written, const Spread& wanted);
 
 /// Words are spread over all ports. With `local`, as for weights, a part that one chip wants is behind its ports.
-[[nodiscard]] NocLoad from_memory(Noc& noc, const Spread& wanted, bool local);
+[[nodiscard]] NocLoad from_memory(Noc& noc, std::span<const Endpoint> ports, const Spread& wanted, bool local);
 
 /// The cores that share a part each write a share of it.
-[[nodiscard]] NocLoad to_memory(Noc& noc, const Spread& written);
+[[nodiscard]] NocLoad to_memory(Noc& noc, std::span<const Endpoint> ports, const Spread& written);
 
 }  // namespace tilebound::manycore

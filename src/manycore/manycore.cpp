@@ -4,30 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <ranges>
 
 #include "manycore/curves.hpp"
-#include "manycore/experts.hpp"
 #include "manycore/outcome.hpp"
+#include "mapper/budget.hpp"
 #include "mapper/run.hpp"
 #include "network/balance.hpp"
 
 namespace tilebound::manycore {
 namespace {
-
-/// The weights that a run touches are not all that must be held: a mixture has more experts.
-double expert_scale(const network::Graph& graph) {
-    const auto& model = graph.workload().language_model;
-    double experts = 0;
-    double others = 0;
-    for (std::size_t at = 0; at < phase_ends(graph).front(); ++at) {
-        for (const Operand& operand : graph.layer(at).operands) {
-            const Value& value = graph.value(operand.value);
-            if (value.kind == Value::Kind::weight)
-                (has_experts(graph.layer(at)) ? experts : others) += static_cast<double>(network::words(value));
-        }
-    }
-    return model && experts > 0 ? std::max(1.0, (static_cast<double>(model->parameters) - others) / experts) : 1;
-}
 
 /// Of the phase that has most.
 double lasting_bytes(const Machine& machine) {
@@ -47,32 +34,38 @@ public:
     ChipPlacement(const network::Graph& graph, const Unrolled& unrolled, const Spec& core, const Chip& chip,
                   const NetworkOptions& options, network::Solver& solver, Count cores)
         : noc_(chip, cores),
-          machine_{graph, unrolled.origin, solver, core.architecture, options.chip, noc_, expert_scale(graph), cores},
+          machine_{graph, unrolled.origin, solver, core.architecture, options.chip, noc_, cores},
           objective_(objectives_of(core, options.search).front()),
-          bytes_(lasting_bytes(machine_)) {
+          bytes_(lasting_bytes(machine_)),
+          clock_(options.search) {
         for (const Curve curve : {Curve::rows, Curve::blocks}) {
             std::vector<Endpoint> order = along(noc_, curve, cores);
-            if (orders_.empty() || order != orders_.front()) orders_.push_back(std::move(order));
+            // With many chips, the order within each matters little.
+            constexpr Count many_chips = 16;
+            if (orders_.empty() || (order != orders_.front() && noc_.chips() < many_chips))
+                orders_.push_back(std::move(order));
         }
     }
 
     [[nodiscard]] bool fits() const { return chips_for_memory() <= noc_.chips() || cores_for_sram() <= cores(); }
 
-    void run() {
+    /// False if every schedule leaves more in the memory than that holds.
+    [[nodiscard]] bool run() {
         const std::optional<Schedule> wanted = machine_.options.schedule;
         add(Schedule::kernel, [&](Placer& placer, auto order) { return kernel(machine_, placer, order, objective_); });
         const Figures scale = total(tried_.front().segments);
         const Cost cost = [&](const Figures& figures) { return network::marginal_cost(objective_, figures, scale); };
         // On one core the other schedules would only be fusion, which has an option of its own.
-        const auto tries = [&](Schedule schedule) {
-            return wanted ? wanted == schedule : cores() > 1 && !machine_.solver.interrupted();
-        };
+        const auto tries = [&](Schedule schedule) { return wanted ? wanted == schedule : cores() > 1 && !stops(); };
         if (tries(Schedule::bsp))
             add(Schedule::bsp, [&](Placer& placer, auto order) { return bsp(machine_, placer, order, cost); });
         if (tries(Schedule::pipeline))
             add(Schedule::pipeline,
                 [&](Placer& placer, auto order) { return pipeline(machine_, placer, order, cost); });
         if (wanted && wanted != Schedule::kernel) tried_.erase(tried_.begin());
+        const double room = real(noc_.chip().memory_bytes.value_or(max_count)) * real(noc_.chips());
+        std::erase_if(tried_, [&](const Tried& one) { return bytes_in_memory(one.segments) > room; });
+        return !tried_.empty();
     }
 
     [[nodiscard]] ScheduleResult best_summary() const { return summary(best().schedule, best().segments, cores()); }
@@ -102,6 +95,13 @@ private:
         Segments segments{};
     };
 
+    /// The time limit holds for each distinct layer, so a placement has that of all of them.
+    [[nodiscard]] bool stops() {
+        const double layers = real(static_cast<Count>(std::ranges::max(machine_.origin)) + 1);
+        late_ = late_ || clock_.seconds() > layers * machine_.solver.options().search.time_limit;
+        return late_ || machine_.solver.interrupted();
+    }
+
     [[nodiscard]] Count cores() const { return std::ssize(orders_.front()); }
     [[nodiscard]] double value(const Tried& one) const { return Ranking::value(objective_, total(one.segments)); }
     [[nodiscard]] const Tried& best() const {
@@ -118,7 +118,8 @@ private:
         return holders(bytes_, static_cast<double>(noc_.chip().memory_bytes.value_or(max_count)));
     }
     [[nodiscard]] Count least_chips() const {
-        return std::min(chips_for_memory(), divide_up(cores_for_sram(), cores_of_one(noc_.chip())));
+        const Count for_sram = divide_up(cores_for_sram(), cores_of_one(noc_.chip()));
+        return for_sram > noc_.chips() ? std::min(chips_for_memory(), for_sram) : chips_for_memory();
     }
 
     [[nodiscard]] std::string sram_needs() const {
@@ -126,12 +127,31 @@ private:
                            bytes_ / 1e9, cores_for_sram(), divide_up(cores_for_sram(), cores_of_one(noc_.chip())));
     }
 
+    /// The weights and the cache that do not stay in SRAM, in the phase that has most.
+    [[nodiscard]] double bytes_in_memory(const Segments& segments) const {
+        std::map<std::string, double> by_phase{{"", 0}};
+        for (const Segment& segment : segments) {
+            for (std::size_t i = 0; i < segment.layers.size(); ++i) {
+                const std::size_t at = segment.first + i;
+                const Layer& layer = machine_.graph.layer(at);
+                for (std::size_t t = 0; t < layer.operands.size(); ++t) {
+                    if (segment.loads_weights || segment.layers[i].choice->way->homes[t] != Home::lasting)
+                        by_phase[layer.phase] +=
+                            machine_.lasting_bits({at, t},
+                                                  network::words(machine_.graph.value(layer.operands[t].value))) /
+                            8;
+                }
+            }
+        }
+        return std::ranges::max(std::views::values(by_phase));
+    }
+
     /// With the better order of the cores.
     template <class Make>
     void add(Schedule schedule, Make make) {
         std::optional<Tried> kept;
         for (const std::vector<Endpoint>& order : orders_) {
-            if (kept && machine_.solver.interrupted()) break;
+            if (kept && stops()) break;
             Tried one{schedule, order, std::make_unique<Placer>(machine_)};
             one.segments = make(*one.placer, one.order);
             if (!kept || value(one) < value(*kept)) kept = std::move(one);
@@ -152,12 +172,15 @@ private:
         search.value = value(best());
         search.bound = Ranking::value(objective_, ideal);
         search.gap = gap_of(search);
+        if (late_) search.notes.emplace_back("the time limit left some placements untried");
     }
 
     Noc noc_;
     Machine machine_;
     Objective objective_;
     double bytes_;
+    Budget clock_;
+    bool late_ = false;
     std::vector<std::vector<Endpoint>> orders_;
     std::vector<Tried> tried_;
 };
@@ -188,8 +211,7 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     ScheduleResult last;
     {
         ChipPlacement attempt(graph, unrolled, core, chip, options, solver, cores);
-        if (!attempt.fits()) throw MappingError(attempt.why_it_does_not_fit());
-        attempt.run();
+        if (!attempt.fits() || !attempt.run()) throw MappingError(attempt.why_it_does_not_fit());
         network = attempt.result();
         last = attempt.best_summary();
     }
@@ -199,8 +221,7 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     for (Count fewer = cores; fewer > 1 && !solver.interrupted();) {
         fewer = std::max<Count>(1, fewer / (fewer >= cores / 2 ? 2 : step));
         ChipPlacement attempt(graph, unrolled, core, chip, options, solver, fewer);
-        if (!attempt.fits()) break;
-        attempt.run();
+        if (!attempt.fits() || !attempt.run()) break;
         curve.insert(curve.begin(), attempt.best_summary());
     }
     // A model that does not fit on fewer cores gets its curve from more.
@@ -208,8 +229,7 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     const Count most = max_routers / std::max(chip.columns * chip.rows, std::ssize(chip.ports)) * cores_of_one(chip);
     for (Count more = 2 * cores; curve.size() < least_points && more <= most && !solver.interrupted(); more *= 2) {
         ChipPlacement attempt(graph, unrolled, core, chip, options, solver, more);
-        attempt.run();
-        curve.push_back(attempt.best_summary());
+        if (attempt.run()) curve.push_back(attempt.best_summary());
     }
     return network;
 }

@@ -5,21 +5,12 @@
 
 namespace tilebound::manycore {
 
-void NocLoad::add(const NocLoad& other, double times) {
-    if (times == 0) return;
-    bytes.resize(std::max(bytes.size(), other.bytes.size()));
-    for (std::size_t i = 0; i < other.bytes.size(); ++i) bytes[i] += other.bytes[i] * times;
-    delivered += other.delivered * times;
-    energy_pj += other.energy_pj * times;
-    latency = std::max(latency, other.latency);
-}
-
 std::size_t Noc::chip_of(Endpoint endpoint) const {
     return endpoint < cores_ ? endpoint / (cores_ / chips_) : (endpoint - cores_) / chip_.ports.size();
 }
 
-std::span<const Endpoint> Noc::ports_of(std::size_t chip) const {
-    return ports().subspan(chip * chip_.ports.size(), chip_.ports.size());
+std::span<const Endpoint> Noc::ports_of(std::size_t first_chip, std::size_t last_chip) const {
+    return ports().subspan(first_chip * chip_.ports.size(), (last_chip - first_chip + 1) * chip_.ports.size());
 }
 
 // A route is followed backwards, so that a tree's branch ends where it meets the tree. On a torus it takes the
@@ -45,6 +36,18 @@ const Noc::Arrival& Noc::last_hop(std::size_t source, std::size_t router, Routin
     if (routing == Routing::forward) return arrivals_[router][sites_[source].y != sites_[router].y ? 2 : 0];
     if (routing == Routing::backward) return arrivals_[router][sites_[source].x != sites_[router].x ? 1 : 3];
     return last_hop(source, router);
+}
+
+Routing Noc::network_for(Endpoint from, std::span<const Endpoint> to) const {
+    const std::size_t home = homes_[routers_[from]];
+    if (!chip_.one_way || to.empty() ||
+        std::ranges::any_of(to, [&](Endpoint end) { return homes_[routers_[end]] != home; }))
+        return Routing::shortest;
+    const auto hops = [&](Site a, Site b) {
+        return (b.x - a.x + chip_.columns) % chip_.columns + (b.y - a.y + chip_.rows) % chip_.rows;
+    };
+    return hops(site(from), site(to.front())) <= hops(site(to.front()), site(from)) ? Routing::forward
+                                                                                    : Routing::backward;
 }
 
 Route Noc::route(Endpoint from, Endpoint to, Routing routing) const {
@@ -75,8 +78,9 @@ void Noc::time_barrier() {
     barrier_ = in.latency + out.latency;
 }
 
-void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes) {
-    load.bytes.resize(bandwidths_.size());
+void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes, Routing routing) {
+    if (routing == Routing::shortest) routing = network_for(from, to);
+    const std::size_t interfaces = routing == Routing::backward ? bandwidths_.size() : 0;
     const std::size_t source = routers_[from];
     reached_[source] = ++message_;
     latencies_[source] = chip_.message_latency;
@@ -85,39 +89,43 @@ void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, doubl
         if (receiver == from) continue;
         sent = true;
         load.delivered += bytes;
-        load.bytes[inlet(receiver)] += bytes;
+        load.charge(inlet(receiver) + (receiver < cores_ ? interfaces : 0), bytes);
         branch_.clear();
         for (std::size_t at = routers_[receiver]; reached_[at] != message_; at = branch_.back().second->from) {
             reached_[at] = message_;
-            branch_.emplace_back(at, &last_hop(source, at));
+            branch_.emplace_back(at, &last_hop(source, at, routing));
         }
         for (auto hop = branch_.rbegin(); hop != branch_.rend(); ++hop) {
             const auto& [previous, resource, link] = *hop->second;
             latencies_[hop->first] = latencies_[previous] + link->latency;
             // The routes between two chips share one link, which a message crosses once.
             if (std::exchange(charged_[resource], message_) == message_) continue;
-            load.bytes[resource] += bytes;
+            load.charge(resource, bytes);
             load.energy_pj += bytes * link->energy_pj;
         }
         load.latency = std::max(load.latency, latencies_[routers_[receiver]]);
     }
-    if (sent) load.bytes[2 * from] += bytes;
+    if (sent) load.charge(2 * from + (from < cores_ ? interfaces : 0), bytes);
 }
 
 double Noc::busiest(const NocLoad& load) const {
     double most = 0;
-    for (std::size_t i = 0; i < load.bytes.size(); ++i) most = std::max(most, load.bytes[i] / bandwidths_[i]);
+    const double issuing = real(chip_.issue_interval) / real(chip_.packet_bytes);
+    load.for_each([&](std::size_t resource, double bytes) {
+        const std::size_t own = resource < bandwidths_.size() ? resource : resource - bandwidths_.size();
+        most = std::max({most, bytes / bandwidths_[own], own < 2 * cores_ && own % 2 == 1 ? bytes * issuing : 0});
+    });
     return most;
 }
 
 std::vector<LinkLoad> Noc::links(const NocLoad& load, double cycles) const {
     std::vector<LinkLoad> used;
-    for (std::size_t resource = 2 * endpoints(); resource < load.bytes.size(); ++resource) {
-        if (load.bytes[resource] == 0) continue;
+    load.for_each([&](std::size_t resource, double bytes) {
+        if (resource < 2 * endpoints() || resource >= bandwidths_.size()) return;
         LinkLoad& link = used.emplace_back(ends_[resource - 2 * endpoints()]);
-        link.bytes = load.bytes[resource];
-        link.utilization = link.bytes / bandwidths_[resource] / cycles;
-    }
+        link.bytes = bytes;
+        link.utilization = bytes / bandwidths_[resource] / cycles;
+    });
     return used;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "arch/chip.hpp"
+#include "manycore/load.hpp"
 #include "support/count.hpp"
 #include "tilebound/chip.hpp"
 #include "tilebound/error.hpp"
@@ -15,19 +16,9 @@ namespace tilebound::manycore {
 /// A core or a port. The cores come first.
 using Endpoint = std::size_t;
 
-/// Messages that are under way together.
-struct NocLoad {
-    std::vector<double> bytes{};  ///< Through each link, core interface and port; empty for none.
-    double delivered = 0;         ///< Bytes, once for each receiver other than the sender.
-    double energy_pj = 0;
-    Count latency = 0;  ///< Of the slowest message, were it alone and empty.
-
-    void add(const NocLoad& other, double times = 1);
-};
-
 /// A torus can be run as two one-way networks, which share no link.
 enum class Routing {
-    shortest,  ///< As `Noc::send` goes.
+    shortest,  ///< Along X and then along Y, or on a one-way chip the network with fewer hops.
     forward,   ///< Up X and then up Y, wrapping round.
     backward,  ///< Down Y and then down X, with core interfaces of its own.
 };
@@ -52,15 +43,19 @@ public:
     [[nodiscard]] Site site(Endpoint endpoint) const { return sites_[routers_[endpoint]]; }
     [[nodiscard]] std::size_t chip_of(Endpoint endpoint) const;
     [[nodiscard]] std::span<const Endpoint> ports() const { return ports_; }
-    [[nodiscard]] std::span<const Endpoint> ports_of(std::size_t chip) const;
+    [[nodiscard]] std::span<const Endpoint> ports_of(std::size_t first_chip, std::size_t last_chip) const;
+    [[nodiscard]] std::span<const Endpoint> ports_of(std::size_t chip) const { return ports_of(chip, chip); }
 
-    /// One message, along a tree of routes that go along X and then along Y.
-    void send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes);
-    void send(NocLoad& load, Endpoint from, Endpoint to, double bytes) { send(load, from, {&to, 1}, bytes); }
+    /// One message, along a tree of routes. On a one-way chip, its first receiver decides the network.
+    void send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes,
+              Routing routing = Routing::shortest);
+    void send(NocLoad& load, Endpoint from, Endpoint to, double bytes, Routing routing = Routing::shortest) {
+        send(load, from, {&to, 1}, bytes, routing);
+    }
 
     /// Throws InputError for a one-way route on anything but one chip with a torus.
     [[nodiscard]] Route route(Endpoint from, Endpoint to, Routing routing = Routing::shortest) const;
-    /// Those of a `NocLoad`, and then the backward network's core interfaces.
+    /// The interfaces, the links, and then the backward network's core interfaces.
     [[nodiscard]] std::size_t resources() const { return bandwidths_.size() + 2 * cores_; }
     [[nodiscard]] double bandwidth(std::size_t resource) const { return bandwidths_[resource % bandwidths_.size()]; }
 
@@ -85,6 +80,7 @@ private:
     /// A port has one interface for both directions.
     [[nodiscard]] std::size_t inlet(Endpoint endpoint) const { return 2 * endpoint + (endpoint < cores_ ? 1 : 0); }
 
+    [[nodiscard]] Routing network_for(Endpoint from, std::span<const Endpoint> to) const;
     void place_endpoints();
     void join_routers();
     void time_barrier();

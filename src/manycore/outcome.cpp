@@ -44,8 +44,8 @@ std::vector<PlacedRepeats> runs_of(const Machine& machine, const Segments& segme
             PlacedRepeats& runs = all[known->second];
             runs.pieces = saturating_sum(runs.pieces, segment.pieces);
             runs.loadings += segment.loads_weights ? 1 : 0;
-            runs.cycles += (placed.choice->figures.cycles + static_cast<double>(segment.barrier)) *
-                           static_cast<double>(segment.pieces);
+            runs.cycles += (placed.choice->figures.cycles + segment.wait_after(*placed.choice)) * real(segment.pieces) +
+                           segment.dispatching / real(std::ssize(segment.layers));
             runs.held_bits = std::max(runs.held_bits, placed.held_bits);
             runs.chip_cycles += segment.figures.cycles * busy(placed) / all_busy;
         }
@@ -99,6 +99,7 @@ void count_memory(const Machine& machine, const PlacedRepeats& runs, const Resul
 /// Where moving words takes longer than computing, it is the memory or the NoC, whichever takes more of that time.
 std::string bottleneck(const Machine& machine, const Choice& choice, const Result& part) {
     const std::string& memory = part.levels.front().name;
+    if (real(machine.noc.chip().dispatch_cycles) > choice.figures.cycles) return "dispatch";
     if (choice.figures.cycles <= 2 * choice.computing + choice.waiting && part.bottleneck != memory)
         return part.bottleneck;
     const double streaming = std::max(machine.noc.busiest(traffic_of(*choice.way, part).stream),
@@ -175,14 +176,14 @@ std::vector<Track> timeline(const Machine& machine, const Segments& segments) {
         if (segment.loading > 0 && spans < most_spans)
             tracks.front().spans.push_back({"weights", start, start + segment.loading});
         for (Count piece = 0; piece < segment.pieces && spans < most_spans; ++piece) {
-            double at = start + segment.loading + static_cast<double>(piece) * segment.interval;
+            double at = start + segment.dispatching + segment.loading + static_cast<double>(piece) * segment.interval;
             for (std::size_t i = 0; i < segment.layers.size(); ++i, ++spans) {
                 const Placed& placed = segment.layers[i];
                 while (std::ssize(tracks) < placed.stage + 2)
                     tracks.push_back({"Stage " + std::to_string(tracks.size() - 1)});
                 const double end = at + placed.choice->figures.cycles;
                 tracks[placed.stage + 1].spans.push_back({machine.graph.layer(segment.first + i).name, at, end});
-                at = end + static_cast<double>(segment.barrier);
+                at = end + segment.wait_after(*placed.choice);
             }
         }
         start += segment.figures.cycles;

@@ -64,7 +64,11 @@ double Machine::lasting_bits(network::Use use, Count words) const {
     if (graph.writer(index) && !graph.tensor(use).output) return 0;
     if (is_cache(use)) return plain * static_cast<double>(options.inputs);
     if (graph.value(index).kind != Value::Kind::weight || graph.writer(index)) return 0;
-    return plain * (has_experts(graph.layer(use.layer)) ? expert_scale : 1);
+    // All experts take room, whether or not a run touches them.
+    const Value& value = graph.value(index);
+    return has_experts(graph.layer(use.layer)) && value.stored
+               ? plain * real(*value.stored) / real(network::words(value))
+               : plain;
 }
 
 PieceMessages traffic_of(const Way& way, const Result& part) {
@@ -96,7 +100,7 @@ std::string Placer::key_of(const Offer& offer) const {
         key += fmt::format("|{} {}", offer.lasting[t], machine_.graph.operand({offer.layer, t}).axes.size());
         if (offer.writers[t] == nullptr) continue;
         const Way& writer = *offer.writers[t];
-        key += fmt::format(" {} {}", writer.cores.front(), writer.cores.size());
+        key += fmt::format(" {} {} {}", writer.cores.front(), writer.cores.back(), writer.cores.size());
         for (const auto& [axis, parts, step, offset, span] : writer.output.stripes)
             key += fmt::format(",{} {} {} {}", axis, parts, step, offset);
     }
@@ -106,6 +110,8 @@ std::string Placer::key_of(const Offer& offer) const {
 void Placer::route(const Offer& offer, Way& way) const {
     const network::Graph& graph = machine_.graph;
     Noc& noc = machine_.noc;
+    // Values are interleaved over the memories of the stage's chips.
+    const auto ports = noc.ports_of(noc.chip_of(offer.cores.front()), noc.chip_of(offer.cores.back()));
     way.loads.resize(way.homes.size());
     for (std::size_t t = 0; t < way.homes.size(); ++t) {
         Spread spread = spread_of(graph.layer(offer.layer), way.whole, way.split, t, way.cores);
@@ -113,12 +119,12 @@ void Placer::route(const Offer& offer, Way& way) const {
             const std::size_t value = graph.operand({offer.layer, t}).value;
             const bool local = graph.value(value).kind != Value::Kind::activation && !graph.writer(value);
             way.loads[t] = offer.writers[t] != nullptr ? from_cores(noc, offer.writers[t]->output, spread)
-                                                       : from_memory(noc, spread, local);
+                                                       : from_memory(noc, ports, spread, local);
             continue;
         }
         if (way.homes[t] == Home::memory) {
-            way.loads[t] = to_memory(noc, spread);
-            way.refill = from_memory(noc, spread, false);
+            way.loads[t] = to_memory(noc, ports, spread);
+            way.refill = from_memory(noc, ports, spread, false);
         }
         if (spread.holders.front().size() > 1) {
             // Half of an all-reduce adds unfinished sums, and half hands out the finished ones.

@@ -19,7 +19,6 @@ struct Machine {
     const Architecture& core;
     const ChipOptions& options;
     Noc& noc;
-    double expert_scale = 1;  ///< All experts' weights over those of the experts that a run touches.
     Count cores = 1;
 
     [[nodiscard]] const Level& sram() const { return core.levels[network::buffer_of(core).value()]; }

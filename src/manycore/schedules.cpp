@@ -7,8 +7,9 @@
 namespace tilebound::manycore {
 namespace {
 
+/// The part of it that the next layer's dispatch does not hide.
 Count barrier(const Machine& machine, std::span<const Endpoint> cores) {
-    return cores.size() > 1 ? machine.noc.barrier() : 0;
+    return cores.size() > 1 ? std::max<Count>(0, machine.noc.barrier() - machine.noc.chip().dispatch_cycles) : 0;
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ Segments kernel(const Machine& machine, Placer& placer, std::span<const Endpoint
         ++menu.runs;
         for (std::size_t i = menu.options.size(); i < lists.back()->size(); ++i) {
             menu.options.push_back((*lists.back())[i].figures);
-            menu.options.back().cycles += static_cast<double>(barrier(machine, cores));
+            menu.options.back().cycles +=
+                real(barrier(machine, (*lists.back())[i].way->cores) + machine.noc.chip().dispatch_cycles);
         }
     }
     const network::Balance best = network::balance(menus, objective);

@@ -206,7 +206,7 @@ void time(const Machine& machine, Segment& segment) {
     for (std::size_t i = 0; i < segment.layers.size(); ++i) {
         const Placed& layer = segment.layers[i];
         const Figures& own = layer.choice->figures;
-        segment.stages[layer.stage] += own.cycles + static_cast<double>(segment.barrier);
+        segment.stages[layer.stage] += own.cycles + segment.wait_after(*layer.choice);
         total.energy_pj += (own.energy_pj - layer.choice->others_pj) * pieces;
         total.accesses += own.accesses * pieces;
         if (segment.stages.size() > 1) piece.add(load_of(*layer.choice));
@@ -219,8 +219,11 @@ void time(const Machine& machine, Segment& segment) {
     }
     segment.loading = std::ceil(machine.noc.cycles(weights));
     segment.interval = std::max(std::ranges::max(segment.stages), std::ceil(machine.noc.busiest(piece)));
-    total.cycles =
-        segment.loading + std::reduce(segment.stages.begin(), segment.stages.end()) + (pieces - 1) * segment.interval;
+    // The stages of a pipeline start once. Layers that take turns on the same cores start for each piece.
+    segment.dispatching = real(machine.noc.chip().dispatch_cycles) * real(std::ssize(segment.layers)) *
+                          (segment.stages.size() > 1 ? 1 : pieces);
+    total.cycles = segment.dispatching + segment.loading + std::reduce(segment.stages.begin(), segment.stages.end()) +
+                   (pieces - 1) * segment.interval;
     total.energy_pj += segment.layers.front().choice->idle_pj * real(machine.cores) * total.cycles;
 }
 

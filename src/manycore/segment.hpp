@@ -27,12 +27,17 @@ struct Segment {
     std::vector<Placed> layers{};
     Count pieces = 1;  ///< That pass through it: the inputs, each perhaps cut in parts.
     bool loads_weights = false;
-    Count barrier = 0;  ///< After each layer.
+    Count barrier = 0;  ///< After each layer that has several cores.
     // Set by `time`:
     std::vector<double> stages{};  ///< The cycles of each for one piece.
     double interval = 0;           ///< From one piece to the next.
     double loading = 0;
+    double dispatching = 0;
     Figures figures{};
+
+    [[nodiscard]] double wait_after(const Choice& choice) const {
+        return choice.way->cores.size() > 1 ? real(barrier) : 0;
+    }
 };
 
 /// How one of several choices is picked: the least of this.

@@ -1,5 +1,6 @@
 // Which splits of a layer are worth the mapper's time.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -44,6 +45,15 @@ double imbalance_of(const Machine& machine, const Offer& offer, const Split& spl
                      machine.options.expert_skew);
 }
 
+/// The first ones. A layer that takes most of several chips takes as many cores of each, to use all their memories.
+std::vector<Endpoint> cores_for(const Noc& noc, std::span<const Endpoint> offered, Count wanted) {
+    const Count all = std::ssize(offered);
+    const bool spreads = 2 * wanted > all && noc.chip_of(offered.front()) != noc.chip_of(offered.back());
+    std::vector<Endpoint> cores(wanted);
+    for (Count i = 0; i < wanted; ++i) cores[i] = offered[spreads ? i * all / wanted : i];
+    return cores;
+}
+
 struct Guess {
     double cycles = std::numeric_limits<double>::infinity();
     Way way{};
@@ -83,8 +93,9 @@ double rough_cycles(const Machine& machine, const Offer& offer, const Problem& p
 std::vector<Way> shortlist(const Machine& machine, const Offer& offer) {
     const Layer& layer = machine.graph.layer(offer.layer);
     const Tensor& output = offer.whole.tensors[machine.graph.output(offer.layer).tensor];
-    // The best of all, the best that splits no sum, and the best on a quarter of the cores, which may spend less.
-    std::array<Guess, 3> best;
+    // The best that splits no sum, and the best within each power of two of the cores. More cores then have the
+    // candidates of fewer.
+    std::vector<Guess> best(2 + std::bit_width(offer.cores.size() - 1));
     std::map<Count, double> imbalances;
     const auto experts = index_named(offer.whole.dimensions, "G");
     const double rate = machine.units(offer.layer).rate;
@@ -96,18 +107,22 @@ std::vector<Way> shortlist(const Machine& machine, const Offer& offer) {
         if (added) uneven->second = imbalance_of(machine, offer, split);
         way.imbalance = uneven->second;
         const double cycles = rough_cycles(machine, offer, part, way, rate) * std::sqrt(way.imbalance);
-        const std::array fits{true, split.parts(offer.whole, output) == split.cores(),
-                              4 * split.cores() <= std::ssize(offer.cores)};
         for (std::size_t kind = 0; kind < best.size(); ++kind) {
-            if (fits[kind] && cycles < best[kind].cycles) best[kind] = {cycles, way};
+            const bool fits =
+                kind == 0 ? split.parts(offer.whole, output) == split.cores() : split.cores() <= Count{1} << (kind - 1);
+            if (fits && cycles < best[kind].cycles) best[kind] = {cycles, way};
         }
     });
     std::vector<Way> ways;
-    const double hopeless = 3 * best.front().cycles;
+    constexpr std::size_t most_ways = 4;
+    const double hopeless = 3 * best.back().cycles;
+    std::ranges::stable_sort(best, {}, &Guess::cycles);
     for (Guess& guess : best) {
-        if (guess.cycles > hopeless || std::ranges::count(ways, guess.way.split, &Way::split) > 0) continue;
+        if (guess.cycles > hopeless || ways.size() == most_ways ||
+            std::ranges::count(ways, guess.way.split, &Way::split) > 0)
+            continue;
         guess.way.whole = offer.whole;
-        guess.way.cores.assign(offer.cores.begin(), offer.cores.begin() + guess.way.split.cores());
+        guess.way.cores = cores_for(machine.noc, offer.cores, guess.way.split.cores());
         ways.push_back(std::move(guess.way));
     }
     return ways;

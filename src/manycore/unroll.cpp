@@ -86,7 +86,7 @@ private:
         if (done_.origin.size() == most_layers)
             throw InputError(fmt::format("the limit on a chip is {} layers, with every repeat counted", most_layers));
         Layer layer = graph_.layer(at);
-        layer.repeats = 1;
+        repeats_ = std::exchange(layer.repeats, 1);
         std::vector<Value>& values = done_.workload.values;
         for (std::size_t t = 0; t < layer.operands.size(); ++t) {
             Operand& operand = layer.operands[t];
@@ -109,6 +109,11 @@ private:
             return own_[given] = *last_output_;
         }
         values.push_back(graph_.value(given));
+        // Each phase has the chip to itself, so one that shares its weights with an earlier one needs them all again.
+        if (std::optional<Count>& stored = values.back().stored) {
+            const std::string& name = values.back().name;
+            stored = stored_.try_emplace(name.substr(name.find('.') + 1), *stored / repeats_).first->second;
+        }
         return latest_[given] = own_[given] = values.size() - 1;
     }
 
@@ -117,6 +122,8 @@ private:
     std::vector<std::size_t> latest_;         ///< The last instance of each of the graph's values.
     std::map<std::size_t, std::size_t> own_;  ///< Those of this repeat of this block.
     std::optional<std::size_t> last_output_;
+    Count repeats_ = 1;
+    std::map<std::string, Count> stored_;  ///< By a value's name without its phase.
 };
 
 }  // namespace

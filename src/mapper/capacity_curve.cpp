@@ -33,7 +33,15 @@ std::vector<Count> capacities_to_try(const Design& design, LevelId level) {
 Design resized(const Design& design, LevelId level, Count capacity) {
     Architecture architecture = design.architecture;
     architecture.levels[level].capacity = capacity;
-    return {design.problem, architecture};
+    Design made(design.problem, architecture);
+    made.sparse = design.sparse;
+    for (LevelId each = 0; each < design.levels; ++each) made.room[each].formatted = design.room[each].formatted;
+    return made;
+}
+
+bool has_mapping(const Mapspace& mapspace, Budget& budget) {
+    const std::optional<Nest> nest = find_legal(mapspace, budget).nest;
+    return nest && Model(mapspace.design(), false).cost(fit_formats(mapspace, *nest, budget));
 }
 
 struct CapacityTrial {
@@ -76,7 +84,7 @@ CapacityCurve capacity_curve(const Design& design, const Constraints& constraint
         const auto start = trials.empty() ? std::nullopt : std::optional(trials.back().best.candidate);
         Mapper mapper(variant, constraints, ranking, options, budget);
         // A capacity for which the budget ends before any mapping is found is left out.
-        if (!start && !find_legal(Mapspace(variant, constraints, freedom_of(options)), budget).nest) continue;
+        if (!start && !has_mapping(Mapspace(variant, constraints, freedom_of(options)), budget)) continue;
         auto best = mapper.rough(start);
         if (!best) continue;
         best->proven = best->candidate.figures.accesses <= best->bound;

@@ -80,7 +80,7 @@ private:
             if (!task_.mapspace.may_keep(level).has(t)) continue;
             const LevelCost& rates = pricer_.level(level);
             const auto priced = [&](double served) {
-                return rates.unrounded_energy(traffic(t, level, served)) *
+                return rates.unrounded_energy(t, traffic(t, level, served)) *
                        rates.cluster_share(design_.architecture.levels[level].instances);
             };
             const Picojoules innermost = above + priced(std::max(touched(t), real(design_.operations) / below_[level]));

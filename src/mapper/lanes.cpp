@@ -65,7 +65,7 @@ Lanes<width>::Lanes(const Task& task)
         const LevelCost& rates = pricer_.level(level);
         for (TensorId t = 0; t < design_.tensors; ++t) {
             const auto cost = [&](const ByAction<Bits>& bits) {
-                Costs one = Costs::energy(rates.unrounded_energy(bits).count());
+                Costs one = Costs::energy(rates.unrounded_energy(t, bits).count());
                 int lane = first_chain_lane();
                 for (const TimeChain& chain : watched_) {
                     const Duration time = rates.port_time(chain.port, rates.at_ports(t, bits.reads),

@@ -8,7 +8,6 @@
 #include "mapper/feasibility.hpp"
 #include "mapper/neighbours.hpp"
 #include "mapper/run.hpp"
-#include "mapper/sparse_search.hpp"
 #include "support/parallel.hpp"
 
 namespace tilebound {
@@ -17,10 +16,6 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 void offer(Goal& goal, const Candidate& candidate) { goal.offer(candidate.nest, candidate.figures, false); }
-
-Figures unavoidable(const Task& task) {
-    return task.design().sparse ? effectual_figures(task) : compulsory_figures(task);
-}
 
 const Candidate& leader(const Goal& goal) { return goal.entries().front().candidate; }
 
@@ -35,7 +30,9 @@ Mapper::Mapper(const Design& design, const Constraints& constraints, const Ranki
       budget_(budget),
       warm_up_moves_(warm_up_moves),
       mapspace_(design, constraints, freedom_of(options)),
-      even_(design, constraints, even_part(design, freedom_of(options), options.forwarding)) {}
+      even_(design, constraints, even_part(design, freedom_of(options), options.forwarding)) {
+    if (design.sparse) sparse_.emplace(mapspace_, constraints, ranking);
+}
 
 Annealing Mapper::until_converged() const {
     // More threads run more chains, unless the result must not depend on them.
@@ -58,14 +55,29 @@ std::optional<Candidate> Mapper::any_legal(const Mapspace& mapspace) {
     return Candidate{nest, figures.value()};
 }
 
+double Mapper::unavoidable() const {
+    return ranking_.value(sparse_ ? sparse_->unavoidable(options_, budget_) : compulsory_figures(task(mapspace_)));
+}
+
+Unfinished Mapper::bound_sparse(Goal& goal) {
+    const auto& [nest, bound] = sparse_.value().solve(leader(goal).nest, options_, budget_, warm_up_moves_);
+    budget_.proved(bound);
+    Model model(design_, options_.forwarding);
+    if (const auto figures = ranking_.figures_within_limits(model, nest)) {
+        goal.offer(nest, *figures, false);
+        budget_.found(ranking_.value(*figures));
+    }
+    return {bound};
+}
+
 Unfinished Mapper::complete(Goal& goal) {
-    const Unfinished everything{ranking_.value(unavoidable(task(mapspace_)))};
+    const Unfinished everything{unavoidable()};
     if (options_.strategy == Strategy::heuristic) return everything;
-    // The bounds know only dense designs, so a sparse one is proven only by listing its mappings.
+    // The stand-in seldom meets a sparse cost exactly, so a small mapspace is better listed.
     constexpr Count worth_listing = 300'000;
-    if (options_.strategy == Strategy::exhaustive || (design_.sparse && is_listable(mapspace_, worth_listing)))
+    if (options_.strategy == Strategy::exhaustive || (sparse_ && is_listable(mapspace_, worth_listing)))
         return search_exhaustively(task(mapspace_), goal) ? Unfinished{.least = std::vector<Figures>()} : everything;
-    if (design_.sparse) return everything;
+    if (sparse_) return bound_sparse(goal);
     return prove(task(mapspace_), even_, goal, {options_.gap, options_.seed, warm_up_moves_});
 }
 
@@ -78,7 +90,7 @@ std::optional<Mapper::Best> Mapper::rough(std::optional<Candidate> start) {
     if (!start) start = any_legal(even_);
     if (!start && mapspace_.remainders()) start = any_legal(mapspace_);
     if (!start) return std::nullopt;
-    Best best{*start, ranking_.value(unavoidable(task(mapspace_)))};
+    Best best{*start, unavoidable()};
     budget_.found(ranking_.value(start->figures));
     budget_.proved(best.bound);
     if (even_.holds_kind_of(start->nest))
@@ -96,7 +108,7 @@ Mapper::Best Mapper::finish(const Best& rough, bool any_tie) {
     TopK top_k(ranking_, 1, options_.gap.value_or(0));
     top_k.offer(rough.candidate.nest, rough.candidate.figures, any_tie);
     const double unfinished = complete(top_k).bound;
-    const double gap = options_.gap.value_or(mapspace_.remainders() && !design_.sparse ? usual_gap : 0);
+    const double gap = options_.gap.value_or(mapspace_.remainders() ? usual_gap : 0);
     if (unfinished < ranking_.value(leader(top_k).figures) * (1 - gap) && !budget_.expired()) {
         // What no proof reaches is left to the heuristic.
         Annealing annealing = until_converged();
@@ -109,7 +121,7 @@ Mapper::Best Mapper::finish(const Best& rough, bool any_tie) {
 }
 
 Figures Mapper::least() const {
-    return design_.sparse ? unavoidable(task(mapspace_)) : least_figures(task(mapspace_), even_);
+    return sparse_ ? sparse_->least(options_, budget_) : least_figures(task(mapspace_), even_);
 }
 
 Mapper::List Mapper::completed(Goal& goal) {

@@ -5,6 +5,7 @@
 
 #include "mapper/annealer.hpp"
 #include "mapper/proof.hpp"
+#include "mapper/sparse_search.hpp"
 
 namespace tilebound {
 
@@ -56,6 +57,8 @@ private:
     [[nodiscard]] std::optional<Candidate> any_legal(const Mapspace& mapspace);
     [[nodiscard]] Annealing until_converged() const;
     [[nodiscard]] Annealing briefly(Count moves) const;
+    [[nodiscard]] double unavoidable() const;
+    [[nodiscard]] Unfinished bound_sparse(Goal& goal);
     [[nodiscard]] Unfinished complete(Goal& goal);
     [[nodiscard]] List completed(Goal& goal);
 
@@ -67,6 +70,7 @@ private:
     Count warm_up_moves_;
     Mapspace mapspace_;
     Mapspace even_;  ///< The part of it that the even search covers.
+    std::optional<SparseBound> sparse_;
 };
 
 }  // namespace tilebound

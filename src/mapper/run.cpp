@@ -64,13 +64,13 @@ std::string why_unproven(const Design& design, const SearchOptions& options, con
         if (options.strategy == Strategy::heuristic) return "--search heuristic proves nothing";
         if (options.gap > 0 && report.gap <= *options.gap)
             return "the search stopped within the --gap that was asked for";
-        if (options.strategy == Strategy::exact && design.sparse)
-            return "the exact search does not cover sparse designs";
         if (budget.work_left() <= 0) return "the search reached its --work-limit";
         if (budget.seconds() >= options.time_limit)
             return fmt::format("the search reached its --time-limit of {} s", options.time_limit);
         if (!options.gap && freedom_of(options).remainders && report.gap <= usual_gap)
             return "the search stops within 1% unless it is given --gap 0";
+        if (design.sparse)
+            return "the bound of a sparse design assumes that every mapping gains all that zeros can give";
         return "part of the mapspace is too large for the exact search to hold in memory; constraints on the factors "
                "or on the bypass would make it smaller";
     };

@@ -1,10 +1,13 @@
 #include "mapper/sparse_search.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "mapper/compulsory.hpp"
+#include "mapper/mapper.hpp"
 #include "mapper/neighbours.hpp"
-#include "sparse/features.hpp"
+#include "mapper/run.hpp"
 
 namespace tilebound {
 
@@ -32,45 +35,51 @@ Nest fit_formats(const Mapspace& mapspace, Nest nest, Budget& budget) {
     return best;
 }
 
-Figures effectual_figures(const Task& task) {
-    constexpr double rounding_error = 1e-12;
-    const Design& design = task.design();
-    const sparse::Features& features = *design.sparse;
-    const auto all_nonzero = [&](BitSet tensors) {
-        double share = 1 - rounding_error;
-        for (const TensorId t : tensors) share *= features.zeros[t].share();
-        return share;
-    };
-    BitSet deciding;
-    PerTensor<BitSet> leaders{};
-    bool skips = features.compute.skipping;
-    for (const sparse::EliminationRule& rule : features.rules) {
-        skips = skips || rule.skips;
-        for (const auto& option : rule.options) {
-            leaders[option.target] = leaders[option.target] | option.leaders;
-            deciding = deciding | option.leaders;
-        }
-    }
-    for (TensorId t = 0; t < design.tensors; ++t) {
-        for (const sparse::LevelFeatures& level : features.levels) skips = skips || level.formatted.has(t);
-        if (!design.shapes[t].output && (features.compute.gating || skips)) deciding.add(t);
-    }
-    const double operations = static_cast<double>(design.operations);
-    const double steps = operations / static_cast<double>(design.architecture.compute.instances);
-    const Pricer pricer(design);
-    const LevelCost& rates = pricer.level(0);
-    Picojoules energy = pricer.compute_energy(operations * all_nonzero(deciding));
-    double accesses = 0;
-    for (const TensorId t : task.mapspace.must_keep(0)) {
-        const double words = touched_words(design, design.shapes[t]) *
-                             all_nonzero(leaders[t] | (features.levels[0].formatted & BitSet::only(t)));
-        ByAction<Bits> bits;
-        (design.shapes[t].output ? bits.updates : bits.reads) = design.room[0].word[t] * words;
-        energy += rates.unrounded_energy(bits) * rates.cluster_share(design.architecture.levels[0].instances);
-        if (task.ranking.outer_levels() > 0) accesses += words;
-    }
-    const Duration time = pricer.step_time() * (steps * all_nonzero(skips ? deciding : BitSet()));
-    return {energy.count(), std::ceil(time.count()) + real(pricer.fixed_cycles().count()), accesses};
+SparseBound::SparseBound(const Mapspace& mapspace, const Constraints& constraints, const Ranking& ranking)
+    : constraints_(constraints), ranking_(ranking), stand_in_([&] {
+          std::vector<BitSet> must_keep(mapspace.design().levels);
+          for (LevelId level = 0; level < mapspace.design().levels; ++level)
+              must_keep[level] = mapspace.must_keep(level);
+          return sparse::stand_in_for(mapspace.design(), must_keep);
+      }()) {}
+
+Figures SparseBound::thinned(Figures figures) const {
+    const auto outer = std::span(stand_in_.least_shares).first(std::max(1, static_cast<int>(ranking_.outer_levels())));
+    figures.accesses *= std::ranges::min(outer);
+    return figures;
+}
+
+Figures SparseBound::unavoidable(const SearchOptions& options, Budget& budget) const {
+    const Mapspace mapspace(stand_in_.design, constraints_, freedom_of(options));
+    return thinned(compulsory_figures({mapspace, ranking_, options.forwarding, budget}));
+}
+
+Figures SparseBound::least(const SearchOptions& options, Budget& budget) const {
+    return thinned(Mapper(stand_in_.design, constraints_, ranking_, options, budget).least());
+}
+
+const SparseBound::Solved& SparseBound::solve(const Nest& legal, const SearchOptions& options, Budget& budget,
+                                              Count warm_up_moves) {
+    if (solved_) return *solved_;
+    // The rest of the gap, of the time and of the work is left for the sparse design's own search.
+    constexpr double share_of_gap = 0.5;
+    constexpr double share_of_effort = 0.6;
+    SearchOptions own = options;
+    own.progress = nullptr;
+    if (options.gap || freedom_of(options).remainders) own.gap = options.gap.value_or(usual_gap) * share_of_gap;
+    own.time_limit = std::max(0.0, options.time_limit - budget.seconds()) * share_of_effort;
+    if (options.work_limit) own.work_limit = static_cast<Count>(real(budget.work_left()) * share_of_effort);
+    Budget side(own);
+    Mapper mapper(stand_in_.design, constraints_, ranking_, own, side, warm_up_moves);
+    Model model(stand_in_.design, options.forwarding);
+    const auto figures = ranking_.figures(model, legal);
+    if (!figures) throw InternalError("a legal mapping does not fit the stand-in of its sparse design");
+    const Mapper::Best best = mapper.finish(mapper.rough(Candidate{legal, *figures}).value(), false);
+    budget.charge_proof(side.work());
+    budget.count_evaluated(side.evaluated());
+    const bool counts_words = ranking_.objectives().front() == Objective::last_level_accesses;
+    return solved_.emplace(
+        Solved{best.candidate.nest, counts_words ? thinned({0, 0, best.bound}).accesses : best.bound});
 }
 
 }  // namespace tilebound

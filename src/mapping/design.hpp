@@ -9,6 +9,7 @@
 #include "mapping/room.hpp"
 #include "mapping/shape.hpp"
 #include "tilebound/architecture.hpp"
+#include "tilebound/sparsity.hpp"
 
 namespace tilebound {
 
@@ -50,6 +51,8 @@ struct Design {
     std::vector<PowerGate> gates;        ///< Likewise.
     Count latency = 0;
     std::shared_ptr<const sparse::Features> sparse;  ///< Null for a dense design.
+    /// By level and tensor, for the dense stand-in of a sparse design. Its accesses are not rounded to whole blocks.
+    std::vector<PerTensor<AccessPrices>> least_prices;
     BitSet widened;  ///< The outputs whose unfinished sums can be wider than their words at some level.
     /// From this level inwards the sums are added to those of other copies of the design, as on the cores of a chip.
     int reduced_from = max_levels + 1;

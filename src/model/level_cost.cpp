@@ -6,7 +6,8 @@
 
 namespace tilebound {
 
-LevelCost::LevelCost(const Design& design, LevelId level) : room_(&design.room[level]) {
+LevelCost::LevelCost(const Design& design, LevelId level)
+    : room_(&design.room[level]), rounds_(design.least_prices.empty()) {
     const Level& given = design.architecture.levels[level];
     for (TensorId t = 0; t < design.tensors; ++t) {
         const auto rules = given.tensor_rules.find(design.problem.tensors[t].name);
@@ -17,10 +18,11 @@ LevelCost::LevelCost(const Design& design, LevelId level) : room_(&design.room[l
     slowest_read_ = std::max(port_time(Port::read, Bits(1), {}), port_time(Port::shared, Bits(1), {})).count();
     slowest_write_ = std::max(port_time(Port::write, {}, Bits(1)), port_time(Port::shared, {}, Bits(1))).count();
     clusters_ = divide_up(given.instances, given.cluster_size);
-    data_ = {given.prices.read_pj, given.prices.write_pj, given.prices.update_pj.value_or(given.prices.write_pj)};
+    data_.fill({given.prices.read_pj, given.prices.write_pj, given.prices.update_pj.value_or(given.prices.write_pj)});
+    if (!rounds_) data_ = design.least_prices[level];
     if (!design.sparse) return;
     sparsity_ = &design.sparse->levels[level].given;
-    metadata_ = sparsity_->metadata.value_or(data_);
+    metadata_ = sparsity_->metadata.value_or(data_.front());
 }
 
 Picojoules LevelCost::sparse_overhead(const SparseTransfer& moved) const {

@@ -15,15 +15,18 @@ public:
 
     /// The whole blocks that one instance's bits of a tensor take.
     [[nodiscard]] ByAction<double> accesses(const ByAction<Bits>& bits) const {
+        if (!rounds_) return {bits.reads / room_->block, bits.fills / room_->block, bits.updates / room_->block};
         return {room_->accesses(bits.reads), room_->accesses(bits.fills),
                 bits.updates > Bits() ? room_->accesses(bits.updates) : 0};
     }
 
     /// Of one instance, as though it had a cluster to itself.
-    [[nodiscard]] Picojoules energy(const ByAction<double>& accesses) const { return priced(accesses, data_); }
+    [[nodiscard]] Picojoules energy(TensorId tensor, const ByAction<double>& accesses) const {
+        return priced(accesses, data_[tensor]);
+    }
     /// The same without the rounding to whole blocks, so never more, and linear in the bits.
-    [[nodiscard]] Picojoules unrounded_energy(const ByAction<Bits>& bits) const {
-        return energy({bits.reads / room_->block, bits.fills / room_->block, bits.updates / room_->block});
+    [[nodiscard]] Picojoules unrounded_energy(TensorId tensor, const ByAction<Bits>& bits) const {
+        return energy(tensor, {bits.reads / room_->block, bits.fills / room_->block, bits.updates / room_->block});
     }
     [[nodiscard]] Picojoules metadata_energy(const SparseTransfer& moved) const {
         return priced(moved.metadata_accesses, metadata_);
@@ -57,7 +60,8 @@ private:
 
     const Room* room_;
     const LevelSparsity* sparsity_ = nullptr;
-    AccessPrices data_;
+    bool rounds_;
+    PerTensor<AccessPrices> data_{};
     AccessPrices metadata_;
     PerTensor<double> bandwidth_scale_{};
     std::array<double, all_ports.size()> cycles_per_bit_{};

@@ -51,6 +51,11 @@ Result unpriced(const Design& design, const Transfers& transfers) {
     return result;
 }
 
+double thinning(const SparseTransfer& moved, const ByAction<Bits>& dense) {
+    const Bits all = dense.reads + dense.fills + dense.updates;
+    return all > Bits() ? (moved.at_ports.reads + moved.at_ports.fills + moved.at_ports.updates) / all : 1;
+}
+
 }  // namespace
 
 Pricer::Pricer(const Design& design, Counting counting)
@@ -114,7 +119,7 @@ StreamLoad Pricer::load_of(const Transfers& transfers, const TileStream& stream)
     const Room& room = design_.room[parent];
     const Bits width = room.in_bursts(above.finishes ? room.word[t] : transfers.sum_bits[parent][t],
                                       design_.bursty.has(parent) ? transfers.rows[parent][t] : 0);
-    const Bits first = source.at_ports(t, stream.first * width * real(stream.groups));
+    const Bits first = source.at_ports(t, stream.first * width * (real(stream.groups) * above.thinning));
     const double tiles = real(stream.tiles);
     StreamLoad load{.fill = std::max(source.read_time(above.at_ports.reads), own.write_time(below.at_ports.fills)),
                     .drain = source.write_time(above.at_ports.updates),
@@ -126,8 +131,9 @@ StreamLoad Pricer::load_of(const Transfers& transfers, const TileStream& stream)
         load.flushes = tiles - 1;
         load.end = source.write_time(first);
     } else {
-        load.end = std::max(source.read_time(first),
-                            own.write_time(own.at_ports(t, stream.first * design_.room[child].word[t])));
+        load.end =
+            std::max(source.read_time(first),
+                     own.write_time(own.at_ports(t, stream.first * design_.room[child].word[t] * below.thinning)));
     }
     return load;
 }
@@ -197,7 +203,7 @@ Cost Pricer::price(const Transfers& transfers, Result* result) {
             const SparseTransfer* sparse = dense ? nullptr : &transfers.sparse.of_class[i][t];
             const ByAction<Bits> bits = dense ? transfers.bits(level, t, alike.traffic[t]) : sparse->bits;
             const ByAction<double> accesses = dense ? rates.accesses(bits) : sparse->accesses;
-            const Picojoules own = rates.energy(accesses) + (dense ? Picojoules() : rates.sparse_overhead(*sparse));
+            const Picojoules own = rates.energy(t, accesses) + (dense ? Picojoules() : rates.sparse_overhead(*sparse));
             each += own;
             ByAction<Bits> ports = dense ? bits : sparse->at_ports;
             if (design_.bursty.has(level)) ports = padded(transfers, level, t, alike.traffic[t], ports);
@@ -211,6 +217,7 @@ Cost Pricer::price(const Transfers& transfers, Result* result) {
                                    (bits.reads / transfers.bits(level, t, words).reads);
                 Busiest& most = busiest_[level][t];
                 if (first_class) most = {.finishes = words.finished > Words()};
+                if (!dense && first_class) most.thinning = thinning(*sparse, transfers.bits(level, t, words));
                 most.at_ports = {std::max(most.at_ports.reads, rates.at_ports(t, ports.reads)),
                                  std::max(most.at_ports.fills, rates.at_ports(t, ports.fills)),
                                  std::max(most.at_ports.updates, rates.at_ports(t, ports.updates))};

@@ -75,6 +75,7 @@ private:
         ByAction<Bits> at_ports{};
         double fetched = 0;  ///< The share of its deltas that it needs fills for.
         bool finishes = false;
+        double thinning = 1;  ///< The bits at its ports, over those of a dense design.
     };
     std::vector<PerTensor<Busiest>> busiest_;
     std::vector<Duration> chain_times_;

@@ -76,7 +76,7 @@ Bits SparseCounter::tile_bits(LevelId level, TensorId t, const Transfers* dense)
 Bits SparseCounter::data_bits(LevelId level, const Transfers* dense) const {
     const bool apart = features_.levels[level].given.metadata_width || counting_ == Counting::timeloop;
     Bits bits;
-    for (const TensorId t : tiling_.kept(level))
+    for (const TensorId t : tiling_.kept(level) - design_.room[level].set_aside)
         bits += tile_bits(level, t, dense) + Bits(apart ? 0 : real(stored_[slot(level, t)].most_bits));
     return bits;
 }
@@ -95,7 +95,10 @@ double SparseCounter::overflow(LevelId level, const Transfers* dense, std::vecto
     };
     double metadata = 0;
     for (const TensorId t : tiling_.kept(level)) metadata += real(stored_[slot(level, t)].most_bits);
-    fit(data_bits(level, dense) / design_.room[level].own_word, given.capacity, "the compressed tiles", "words");
+    if (const Room& room = design_.room[level]; room.bounded()) {
+        fit(data_bits(level, dense) / room.own_word, std::llround(room.capacity / room.own_word),
+            "the compressed tiles", "words");
+    }
     fit(metadata, sparsity.metadata_capacity, "the tiles' metadata", "bits");
     return misfit;
 }

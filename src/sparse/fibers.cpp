@@ -68,8 +68,8 @@ Count word_bits(const std::optional<Count>& own, const LevelSparsity& level, dou
 }
 
 /// Of a rank that has this many fibers, and this many elements that are not empty.
-RankEntries entries_of(const Fibers& rank, double fibers, double filled, bool innermost) {
-    const double places = fibers * static_cast<double>(rank.length);
+RankEntries entries_of(const Fibers& rank, double fibers, double length, double filled, bool innermost) {
+    const double places = fibers * length;
     // The words follow the innermost rank in order, and need no pointer.
     const double pointed = innermost ? 0 : 1;
     switch (rank.rule->format.kind) {
@@ -120,7 +120,9 @@ std::pair<double, double> metadata_bits(const FiberTree& tree, const TensorForma
     for (std::size_t r = 0; r <= innermost; ++r) {
         if (!rank_in_use(tree, format, r)) continue;
         const Fibers& rank = tree.ranks[r];
-        const auto length = static_cast<double>(rank.length);
+        // The loops of a sliding window reach a word more than once, but it is stored once.
+        const double length =
+            counting == Counting::exact ? std::min(real(rank.length), tile / places) : real(rank.length);
         const double chance = occupied(rank.element.data());
         double filled = places * length * chance;
         if (counting == Counting::timeloop) {
@@ -130,7 +132,7 @@ std::pair<double, double> metadata_bits(const FiberTree& tree, const TensorForma
                                                                           : std::ceil(length * chance * (1 - 1e-12)));
             above = chance;
         }
-        const RankEntries entries = entries_of(rank, fibers, filled, r == innermost);
+        const RankEntries entries = entries_of(rank, fibers, length, filled, r == innermost);
         if (by_rank != nullptr) by_rank->at(r) = entries;
         (r + tree.of_child < tree.ranks.size() ? bits.first : bits.second) += bits_of(rank, level, entries, tile);
         places *= length;
@@ -213,7 +215,7 @@ Stored stored(const Design& design, const Tiling& tiling, LevelId level, TensorI
         for (std::size_t r = 0; r < tree.ranks.size(); ++r) {
             const Fibers& rank = tree.ranks[r];
             // Only a rank that pays for metadata knows which of its elements are empty.
-            const RankEntries paid = entries_of(rank, 1, 1, r == innermost);
+            const RankEntries paid = entries_of(rank, 1, 1, 1, r == innermost);
             if (!rank_in_use(tree, format, r) || paid.metadata + paid.payloads == 0) continue;
             made.present = zeros.occupied(rank.element.data());
             if (rank.rule->compresses())

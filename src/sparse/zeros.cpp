@@ -142,7 +142,7 @@ Zeros::Chances Zeros::counted(const std::vector<Count>& sides) const {
 
 const Zeros::Chances& Zeros::chances(const Count* extents) const {
     std::vector<Count> sides{words(extents)};
-    const bool by_size = density_.kind == Density::Kind::structured || density_.kind == Density::Kind::uniform;
+    const bool by_size = is_even();
     if (!by_size) sides.clear();
     for (std::size_t r = 0; !by_size && r < ranks_.size(); ++r)
         sides.push_back(std::min(ranks_[r].length(extents), shape_[r]));

@@ -17,6 +17,10 @@ public:
     Zeros(const Problem& problem, const Tensor& tensor, Density density);
 
     [[nodiscard]] double share() const { return share_; }
+    /// Whether the fullest tile of any size has at least the tensor's share of nonzeros.
+    [[nodiscard]] bool is_even() const {
+        return density_.kind == Density::Kind::structured || density_.kind == Density::Kind::uniform;
+    }
     [[nodiscard]] Count words(const Count* extents) const;
 
     /// The chance that a tile has a nonzero. It is never below the share.

@@ -120,9 +120,9 @@ TEST_CASE("no file of a folder of layers is left out, unless it is a part of ano
     for (const auto& [name, text] : left_out) CHECK_THROWS_WITH(layers_with(name, text), mentions("would be left out"));
 }
 
-TEST_CASE("a quantised model needs the width of its weights") {
+TEST_CASE("a model that is quantised in an unknown way needs the width of its weights") {
     const std::string config = R"({"model_type": "gpt2", "n_layer": 1, "n_head": 2, "n_embd": 8, "vocab_size": 16,
-                                   "quantization_config": {"bits": 4}})";
+                                   "quantization_config": {"quant_method": "aqlm"}})";
     CHECK(holds(network_refusal(config), "--weight-precision"));
     CHECK(network_refusal(config, {.weight_precision = 4}) == "no error");
 }

@@ -163,8 +163,8 @@ TEST_CASE("Between two splits, each byte that a core lacks is delivered once") {
     CHECK(from_cores(noc, spread(writer, {{"m", 2}}, 0), spread(reader, {{"m", 2}}, 0)).delivered == Approx(1));
     CHECK(from_cores(noc, spread(writer, {{"m", 2}, {"p", 2}}, 0), spread(reader, {{"m", 2}, {"p", 2}}, 4)).delivered ==
           Approx(4));
-    CHECK(from_memory(noc, spread(reader, {{"m", 2}, {"p", 3}}, 0), false).delivered == Approx(6));
-    CHECK(to_memory(noc, spread(writer, {{"c", 2}, {"p", 3}}, 0)).delivered == Approx(3));
+    CHECK(from_memory(noc, noc.ports(), spread(reader, {{"m", 2}, {"p", 3}}, 0), false).delivered == Approx(6));
+    CHECK(to_memory(noc, noc.ports(), spread(writer, {{"c", 2}, {"p", 3}}, 0)).delivered == Approx(3));
 }
 
 TEST_CASE("A split sum is all-reduced, and a KV cache stays in SRAM where it fits") {

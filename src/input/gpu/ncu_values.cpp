@@ -161,7 +161,7 @@ std::optional<double> simple_unit_scale(std::string_view unit) {
         }
         return std::optional<double>();
     };
-    if (unit.empty() || unit == "%" || unit == "percent" || unit == "sm" || unit == "count") return 1;
+    if (unit.empty() || unit == "1" || unit == "%" || unit == "percent" || unit == "sm" || unit == "count") return 1;
     if (const auto time = among(small, {"s", "sec", "second", "seconds"})) return time;
     return among(large, {"byte", "bytes", "b", "inst", "cycle", "cycles", "sector", "sectors", "hz", "op", "ops",
                          "flop", "thread"});

@@ -61,6 +61,13 @@ public:
         chip_.link = link(section.require({"link"}, "the chip"));
         chip_.core_bandwidth = bandwidth(section.given({"core_bandwidth"}));
         chip_.message_latency = whole(section.given({"message_latency"}), 0, max_latency).value_or(0);
+        chip_.one_way = boolean(value_of(section.given({"one_way"})), reader_).value_or(false);
+        chip_.issue_interval = whole(section.given({"issue_interval"}), 0, max_latency).value_or(0);
+        const Field packet = chip_.issue_interval > 0
+                                 ? section.require({"packet_size"}, "a chip with an issue_interval")
+                                 : section.given({"packet_size"});
+        chip_.packet_bytes = size(packet).value_or(1);
+        chip_.dispatch_cycles = whole(section.given({"dispatch_cycles"}), 0, max_latency).value_or(0);
         read_ports(section.require({"ports"}, "the chip"));
         chip_.memory_bytes = size(section.given({"memory_size"}));
         chip_.chips = whole(section.given({"chips"}), 1, max_routers).value_or(1);

@@ -22,8 +22,8 @@ public:
     }
 
     [[nodiscard]] const Pricer& pricer() const { return pricer_; }
-    [[nodiscard]] double inside(const ByAction<Bits>& bits) const {
-        return own_.unrounded_energy(bits).count() * share_;
+    [[nodiscard]] double inside(int t, const ByAction<Bits>& bits) const {
+        return own_.unrounded_energy(t, bits).count() * share_;
     }
 
     [[nodiscard]] WordCosts costs(int t, const TensorAtLevel& tensor, bool down) const {
@@ -32,15 +32,16 @@ public:
             return down ? ByAction<Bits>{.reads = word} : ByAction<Bits>{.updates = word};
         };
         const Bits passing = outer_.at_ports(t, design_.room[0].word[t]);
-        const double outside = outer_.unrounded_energy(action(0)).count();
-        WordCost held{outside + (down ? inside({.fills = design_.room[level_].word[t]}) : 0)};
+        const double outside = outer_.unrounded_energy(t, action(0)).count();
+        WordCost held{outside + (down ? inside(t, {.fills = design_.room[level_].word[t]}) : 0)};
         for (const Port port : all_ports) {
             held.ports[static_cast<int>(port)] =
                 outer_.port_time(port, down ? passing : Bits(), down ? Bits() : passing).count();
         }
         if (blocks_) held.stall = (down ? outer_.read_time(passing) : outer_.write_time(passing)).count();
         if (tensor.must_keep) return {held, held, outside};
-        return {held, {tensor.may_keep ? std::max(0.0, outside - inside(action(level_))) : 0, 0, held.ports}, outside};
+        return {
+            held, {tensor.may_keep ? std::max(0.0, outside - inside(t, action(level_))) : 0, 0, held.ports}, outside};
     }
 
 private:
@@ -120,7 +121,7 @@ LayerAtLevel facts_of(const Solution& alone, int level, bool dense) {
         if (design.shapes[t].output) {
             const Bits wide = facts.sums[level][t];
             const LevelCost& own = prices.pricer().level(level);
-            facts.rescale_pj = prices.inside({.reads = wide, .updates = wide});
+            facts.rescale_pj = prices.inside(t, {.reads = wide, .updates = wide});
             for (const Port port : all_ports)
                 facts.rescale_cycles = std::max(
                     facts.rescale_cycles, own.port_time(port, own.at_ports(t, wide), own.at_ports(t, wide)).count());
@@ -152,7 +153,7 @@ Buffers::Buffers(const Graph& graph, std::vector<const Solution*> alone)
     : graph_(graph), alone_(std::move(alone)), layers_(architecture().levels.size()) {
     dense_ = std::ranges::none_of(alone_, [](const Solution* one) { return one->design().sparse != nullptr; });
     const std::vector<Level>& levels = architecture().levels;
-    if (dense_) levels_ = fusing_levels(architecture());
+    levels_ = fusing_levels(architecture());
     if (!levels_.empty()) main_ = buffer_of(architecture()).value_or(0);
     for (int level = 0; level < std::ssize(levels); ++level) {
         if (level != main_ && std::ranges::count(levels_, level) == 0) continue;

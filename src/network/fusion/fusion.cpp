@@ -64,7 +64,6 @@ NetworkResult result_of(const NetworkPlan& plan, const Buffers& buffers, Countin
 
 std::string why_nothing_is_fused(const Buffers& buffers) {
     const Graph& graph = buffers.graph();
-    if (!buffers.moves_words()) return "the design is sparse";
     if (buffers.levels().empty()) return "the design has no bounded level below its outermost that layers could share";
     bool any_shared = false;
     std::vector<std::string> able;
