@@ -137,6 +137,16 @@ struct MemoryFootprint {
     std::optional<double> capacity_bytes{};
 };
 
+/// What one change to the design would do, by a search of its own.
+struct Advice {
+    std::string change{};
+    double gain = 0;       ///< The share by which the objective falls. Negative if it rises.
+    double more_area = 0;  ///< The share by which the area grows.
+    double seconds = 0;
+    double energy_pj = 0;
+    bool decided = false;  ///< The difference is larger than the searches' gaps.
+};
+
 struct FrontPoint {
     std::int64_t cycles = 0;
     double energy_pj = 0;
@@ -167,6 +177,7 @@ struct NetworkResult {
     std::optional<NetworkMapping> mapping{};  ///< Of one core. As a spec's `mapping` it gives these figures again.
     std::optional<RequestResult> request{};
     std::optional<MemoryFootprint> footprint{};
+    std::vector<Advice> advice{};  ///< Set by `advise`, best first.
 
     /// Whether the totals have all of the model's work.
     [[nodiscard]] bool complete() const;

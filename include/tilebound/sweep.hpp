@@ -21,6 +21,9 @@ struct SweepAxis {
     std::vector<std::string> values{};
 };
 
+/// The name of an axis whose values are files or shipped specs, each of one design.
+inline constexpr std::string_view design_axis = "design file";
+
 /// A design for each combination of the axes' values. They are numbered from 0, and the last axis varies fastest.
 struct SweepSpec {
     /// As for `load_network`, with any number of models. Each is a workload.

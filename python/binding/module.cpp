@@ -129,6 +129,9 @@ void define_values(py::module_& module) {
     define_output<Simulation>(module, "Simulation")
         .def("mapping", [](const Simulation& simulation) { return simulation.result.mapping; })
         .def("warnings", [](const Simulation& simulation) { return texts_of(simulation.result.warnings); });
+    define_output<Comparison>(module, "Comparison").def("warnings", [](const Comparison& result) {
+        return texts_of(result.warnings);
+    });
     define_output<SweepResult>(module, "SweepResult").def("warnings", [](const SweepResult& result) {
         return texts_of(result.warnings);
     });
@@ -182,12 +185,28 @@ NetworkResult run_network(const py::dict& given) {
     NetworkOptions options = network_options(given);
     options.search.stop = watch.token();
     options.progress = [&](std::int64_t done, std::int64_t total) { watch.report(done, total); };
+    const bool advises = given["advise"].cast<bool>();
     return watch.run([&] {
         const NetworkSpec spec = load_network(files, loading, workload);
         NetworkResult result = map_network(spec, options);
+        if (advises && !result.search.interrupted) advise(result, files, loading, workload, options);
         result.warnings.insert(result.warnings.begin(), spec.warnings.begin(), spec.warnings.end());
         return result;
     });
+}
+
+Comparison run_compare(const py::dict& given) {
+    using Defines = std::map<std::string, std::string>;
+    Watch watch;
+    CompareSpec spec{.load = load_options(given), .network = network_options(given)};
+    spec.load.stop = spec.network.search.stop = watch.token();
+    for (const py::dict& one : given["designs"].cast<std::vector<py::dict>>())
+        spec.designs.push_back({files_in(one), one["defines"].cast<Defines>()});
+    for (const py::dict& one : given["workloads"].cast<std::vector<py::dict>>()) {
+        spec.workloads.push_back(
+            {files_in(one), one["defines"].cast<Defines>(), workload_options(one), one["weight"].cast<double>()});
+    }
+    return watch.run([&] { return compare(spec); });
 }
 
 Simulation run_simulate(const Spec& spec, const Mapping& mapping, const py::dict& given) {
@@ -239,6 +258,7 @@ PYBIND11_MODULE(_core, module) {
     module.def("evaluate", run_evaluate, WithoutGil());
     module.def("search", run_search);
     module.def("network", run_network);
+    module.def("compare", run_compare);
     module.def("simulate", run_simulate);
     module.def("sweep", run_sweep);
     module.def("run_sweep_task", run_task);

@@ -120,6 +120,8 @@ SweepSpec sweep_spec(const py::dict& given) {
                    .load = load_options(given),
                    .workload = workload_options(given),
                    .network = network_options(given)};
+    if (auto designs = given["designs"].cast<std::vector<std::string>>(); !designs.empty())
+        spec.axes.push_back({std::string(design_axis), std::move(designs)});
     for (const auto& [key, values] : given["vary"].cast<py::dict>()) {
         const std::string name = py::str(key);
         spec.axes.push_back(py::isinstance<py::str>(values)

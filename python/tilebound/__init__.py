@@ -5,15 +5,16 @@
     print(best)
 """
 from . import _core
+from ._compare import Design, Workload, compare
 from ._errors import Diagnostic, Error, InputError, InputWarning, InternalError, MappingError, OutputError
 from ._layer import Spec, evaluate, load, search, simulate
 from ._network import merge_sweeps, network, sweep
-from ._results import Mapping, NetworkResult, Result, Simulation, SweepResult
+from ._results import Comparison, Mapping, NetworkResult, Result, Simulation, SweepResult
 
 __version__ = _core.version
 __all__ = [
-    "load", "evaluate", "search", "simulate", "network", "sweep", "merge_sweeps",
-    "Spec", "Mapping", "Result", "Simulation", "NetworkResult", "SweepResult",
+    "load", "evaluate", "search", "simulate", "network", "sweep", "merge_sweeps", "compare", "Design", "Workload",
+    "Spec", "Mapping", "Result", "Simulation", "NetworkResult", "SweepResult", "Comparison",
     "Error", "InputError", "MappingError", "OutputError", "InternalError", "InputWarning", "Diagnostic",
 ]
 

@@ -37,24 +37,25 @@ def _listed(sources: Any) -> Iterable[Source]:
         raise TypeError(f"expected a file's name or a dict, not {sources!r}")
 
 
+def names(sources: Any, texts: Dict[str, str]) -> List[str]:
+    """Adds each dict to `texts`, under a name of its own."""
+    found = []
+    for source in _listed(sources):
+        if isinstance(source, Mapping):
+            found.append(f"<dict {len(texts) + 1}>")
+            texts[found[-1]] = json.dumps(source, indent=2, default=_plain, ensure_ascii=False)
+        else:
+            found.append(os.fspath(source))
+    return found
+
+
 def keywords(given: Mapping[str, Any]) -> Keywords:
     """A function's arguments, with its `sources` as `files`, and each dict as a text under a name of its own."""
     made = {name: value for name, value in given.items() if name not in ("sources", "options")}
     texts: Dict[str, str] = {}
-
-    def names(sources: Any) -> List[str]:
-        found = []
-        for source in _listed(sources):
-            if isinstance(source, Mapping):
-                found.append(f"<dict {len(texts) + 1}>")
-                texts[found[-1]] = json.dumps(source, indent=2, default=_plain, ensure_ascii=False)
-            else:
-                found.append(os.fspath(source))
-        return found
-
-    made["files"] = names(given["sources"])
+    made["files"] = names(given["sources"], texts)
     for name in FILE_LISTS[1:]:
-        made[name] = names(given[name])
+        made[name] = names(given[name], texts)
     made["texts"] = texts
     made["defines"] = {name: text_of(value) for name, value in (given["defines"] or {}).items()}
     return made

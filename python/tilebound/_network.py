@@ -21,7 +21,7 @@ def network(*sources: Union[Source, Sequence[Source]], defines: Optional[Dict[st
             weight_density: Union[float, str, None] = None, activation_density: Union[float, str, None] = None,
             phase: str = "both", batch: int = 1, context: int = 1024, generate: int = 0, skip_unknown: bool = False,
             schedule: str = "best", cores: Optional[int] = None, inputs: int = 1, expert_skew: float = 1,
-            scaling: bool = False, capacity_curve: Optional[str] = None,
+            scaling: bool = False, advise: bool = False, capacity_curve: Optional[str] = None,
             progress: Optional[Callable[[int, int], object]] = None,
             **options: Any) -> NetworkResult:
     """Maps every layer of one model on a design. `progress` gets the searches that are done, and those known."""
@@ -31,7 +31,8 @@ def network(*sources: Union[Source, Sequence[Source]], defines: Optional[Dict[st
 
 
 @lists_search_options(with_trade_offs=False)
-def sweep(*sources: Union[Source, Sequence[Source]], vary: Dict[str, Union[str, Iterable[Any]]],
+def sweep(*sources: Union[Source, Sequence[Source]], vary: Optional[Dict[str, Union[str, Iterable[Any]]]] = None,
+          designs: Sequence[Path] = (),
           max_area_um2: Optional[float] = None, max_power_w: Optional[float] = None, prune: bool = True,
           folder: Optional[Path] = None, shard: Tuple[int, int] = (1, 1), client: Any = None,
           defines: Optional[Dict[str, Any]] = None, constraints: Union[Source, Sequence[Source]] = (),
@@ -44,7 +45,7 @@ def sweep(*sources: Union[Source, Sequence[Source]], vary: Dict[str, Union[str, 
           phase: str = "both", batch: int = 1, context: int = 1024, generate: int = 0, skip_unknown: bool = False,
           schedule: str = "best", cores: Optional[int] = None, inputs: int = 1, expert_skew: float = 1,
           progress: Optional[Callable[[int, int, Optional[float]], object]] = None, **options: Any) -> SweepResult:
-    """Maps any number of models on a design for each combination of the values in `vary`.
+    """Maps any number of models on a design for each combination of the values in `vary`, and of `designs`.
 
     With a `folder`, each design is saved there at once, the same call resumes, and the reports are written at the end.
     With a `dask.distributed` `client`, the designs run on its workers. `progress` gets the designs that are done, their
@@ -54,7 +55,8 @@ def sweep(*sources: Union[Source, Sequence[Source]], vary: Dict[str, Union[str, 
     del given["client"]
     given["folder"] = None if folder is None else os.fspath(folder)
     given["vary"] = {name: values if isinstance(values, str) else [_inputs.text_of(value) for value in values]
-                     for name, values in vary.items()}
+                     for name, values in (vary or {}).items()}
+    given["designs"] = [os.fspath(design) for design in designs]
     native = _core.sweep(given, None if client is None else Executor(client, given))
     return _finished(native, folder if shard[1] == 1 else None)
 

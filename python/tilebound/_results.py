@@ -240,6 +240,16 @@ class NetworkResult(_Cost):
         return self._table(table)
 
 
+class Comparison(_Output):
+    """The `designs` of a comparison, each with its `workloads` and their `layers`."""
+
+    __slots__ = ()
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each design, workload and layer."""
+        return self._frame("result.layers.csv")
+
+
 class SweepResult(_Output):
     """The `designs` of a sweep, and those on its `front`. A design's `values` can serve as `defines`."""
 

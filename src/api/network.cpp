@@ -47,6 +47,8 @@ NetworkResult mapped(const NetworkSpec& spec, const NetworkOptions& options, net
         result.settings.weight_bits = network::usual_weight_bits(graph, spec);
         SearchReport& report = result.search;
         report.mapspace += "; for each layer, " + mapspace_text(options.search);
+        const auto first = std::ranges::find(spec.workload.layers, Layer::Kind::mapped, &Layer::kind);
+        if (first != spec.workload.layers.end()) report.mapspace += free_dataflow_text(spec.design(first->problem));
         report.capacity_curve = std::move(curve);
         solver.count_work(report);
         report.interrupted = solver.interrupted();

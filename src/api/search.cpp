@@ -40,7 +40,7 @@ public:
 
     Result result() {
         report_.objective = ranking_.objectives().front();
-        report_.mapspace = mapspace_text(options_);
+        report_.mapspace = mapspace_text(options_) + free_dataflow_text(spec_);
         Result result;
         if (const auto best = mapper_.best()) {
             result = Model(design_, options_.forwarding, options_.counting)

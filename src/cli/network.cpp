@@ -11,6 +11,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/steps.hpp"
 #include "cli/subcommands.hpp"
+#include "tilebound/compare.hpp"
 #include "tilebound/report.hpp"
 
 namespace tilebound::cli {
@@ -18,6 +19,7 @@ namespace {
 
 struct OneNetworkCommand : NetworkCommand {
     std::optional<bool> scaling{};  ///< On with -o unless given.
+    bool advise = false;
 };
 
 NetworkResult map_showing_progress(const OneNetworkCommand& command, const NetworkSpec& spec) {
@@ -26,7 +28,10 @@ NetworkResult map_showing_progress(const OneNetworkCommand& command, const Netwo
     options.progress = line.counter();
     options.chip.scaling = command.scaling.value_or(command.folder.has_value());
     options.search.stop = ctrl_c();
-    return map_network(spec, options);
+    NetworkResult result = map_network(spec, options);
+    if (command.advise && !result.search.interrupted)
+        advise(result, command.files, load_options(command), command.workload, options);
+    return result;
 }
 
 Exit run_network(const OneNetworkCommand& command) {
@@ -77,6 +82,9 @@ Subcommand network_command() {
                      "A design, and one model: .onnx, a config.json, a folder of layers or a list of Einsums",
                      "the summary, the JSON, the report and its tables");
     add_network_options(network, *command);
+    network.add({flag("--advise", "Also map it with each bandwidth, buffer and array doubled, and rank the gains",
+                      [command] { command->advise = true; })},
+                "Network");
     std::vector<Option> lists = options_of(SearchOption::Group::trade_offs, command->search);
     std::erase_if(lists, [](const Option& option) { return option.name != "--capacity-curve"; });
     network.add(std::move(lists), "Search");

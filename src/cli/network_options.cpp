@@ -17,11 +17,24 @@ std::vector<Option> network_options(NetworkCommand& command) {
         flag("--keep-cache", "The KV cache does", [&] { command.keep_cache = true; }),
         flag("--skip-unknown", "Leave out ONNX operators that have no cost, and mark the totals as incomplete",
              [&] { command.workload.skip_unknown = true; }),
-        value("--weight-density", "X", "The share of nonzero weights, as in 0.3, or a pattern such as 2:4",
-              [&](auto option, const auto& text) { command.workload.weight_density = density(option, text); }),
-        value("--activation-density", "X", "Likewise, of the values that layers write",
-              [&](auto option, const auto& text) { command.workload.activation_density = density(option, text); }),
     };
+}
+
+std::vector<Option> density_options(WorkloadOptions& workload) {
+    return {
+        value("--weight-density", "X", "The share of nonzero weights, as in 0.3, or a pattern such as 2:4",
+              [&](auto option, const auto& text) { workload.weight_density = density(option, text); }),
+        value("--activation-density", "X", "Likewise, of the values that layers write",
+              [&](auto option, const auto& text) { workload.activation_density = density(option, text); }),
+    };
+}
+
+std::vector<Option> format_options(WorkloadOptions& workload) {
+    std::vector<Option> options = precision_options(workload.precision, workload.weight_precision);
+    options.push_back(
+        value("--kv-precision", "FORMAT", "Of the KV cache (default: --precision)",
+              [&](auto option, const auto& text) { workload.kv_precision = precision_format(option, text); }));
+    return options;
 }
 
 std::vector<Option> language_model_options(WorkloadOptions& workload) {
@@ -32,9 +45,9 @@ std::vector<Option> language_model_options(WorkloadOptions& workload) {
               [&](auto option, const auto& text) { workload.batch = positive_count(option, text); }),
         value("--context", "N",
               fmt::format("Tokens of a prompt, and those cached for a decode step (default: {})", workload.context),
-              [&](auto option, const auto& text) { workload.context = positive_count(option, text); }),
+              [&](auto option, const auto& text) { workload.context = token_count(option, text); }),
         value("--generate", "N", "A request: the prompt, and then N decode steps over a growing cache",
-              [&](auto option, const auto& text) { workload.generate = positive_count(option, text); }),
+              [&](auto option, const auto& text) { workload.generate = token_count(option, text); }),
     };
 }
 
@@ -63,15 +76,21 @@ std::vector<Option> chip_options(NetworkCommand& command) {
 
 }  // namespace
 
+std::vector<Option> workload_options(WorkloadOptions& workload) {
+    std::vector<Option> all;
+    for (const auto some : {density_options, format_options, language_model_options}) {
+        for (Option& option : some(workload)) all.push_back(std::move(option));
+    }
+    return all;
+}
+
 void add_network_options(Subcommand& to, NetworkCommand& command) {
     to.add({constraints_option(command)});
     to.add(options_of(SearchOption::Group::counting, command.search));
     to.add(network_options(command), "Network");
     WorkloadOptions& workload = command.workload;
-    to.add(precision_options(workload.precision, workload.weight_precision), "Precision");
-    to.add({value("--kv-precision", "FORMAT", "Of the KV cache (default: --precision)",
-                  [&](auto option, const auto& text) { workload.kv_precision = precision_format(option, text); })},
-           "Precision");
+    to.add(density_options(workload), "Network");
+    to.add(format_options(workload), "Precision");
     to.add(language_model_options(workload), "Language models");
     to.add(chip_options(command), "Chips");
     to.add(options_of(SearchOption::Group::search, command.search), "Search");

@@ -19,6 +19,9 @@ struct NetworkCommand : Command {
     [[nodiscard]] NetworkOptions network() const { return {search, fuse, {}, chip, keep_weights, keep_cache}; }
 };
 
+/// The options that say what a workload is.
+[[nodiscard]] std::vector<Option> workload_options(WorkloadOptions& workload);
+
 /// Those of constraints, precisions, language models, chips and the search.
 void add_network_options(Subcommand& to, NetworkCommand& command);
 

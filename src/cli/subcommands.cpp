@@ -6,6 +6,7 @@ std::vector<Subcommand> all_commands() {
     return {model_command("tilebound model"),
             mapper_command("tilebound mapper"),
             network_command(),
+            compare_command(),
             sweep_command(),
             simulate_command(),
             energy_command(),

@@ -9,6 +9,7 @@ namespace tilebound::cli {
 [[nodiscard]] Subcommand model_command(const std::string& called, bool stand_in = false);
 [[nodiscard]] Subcommand mapper_command(const std::string& called, bool stand_in = false);
 [[nodiscard]] Subcommand network_command();
+[[nodiscard]] Subcommand compare_command();
 [[nodiscard]] Subcommand sweep_command();
 [[nodiscard]] Subcommand energy_command();
 [[nodiscard]] Subcommand simulate_command();

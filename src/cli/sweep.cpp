@@ -73,6 +73,13 @@ std::vector<Option> sweep_options(SweepCommand& command) {
         value("--vary", "NAME=VALUES",
               "As for -D, with a list (4,8,12) or a range (4:32:4, 64:4096:x2); may be repeated",
               [&](auto option, const auto& text) { command.spec.axes.push_back(sweep_axis(option, text)); }),
+        value("--design", "SPEC", "One of several designs, in place of that among FILES; may be repeated",
+              [&](auto, const auto& text) {
+                  std::vector<SweepAxis>& axes = command.spec.axes;
+                  if (axes.empty() || axes.front().name != design_axis)
+                      axes.insert(axes.begin(), {std::string(design_axis)});
+                  axes.front().values.push_back(text);
+              }),
         value("--max-area", "AREA", "As in 12mm2",
               [&](auto option, const auto& text) { command.spec.max_area_um2 = square_microns(option, text); }),
         value("--max-power", "POWER", "On each workload, as in 350mW",

@@ -13,6 +13,7 @@ namespace tilebound::expr {
 namespace {
 
 bool is_plain_words(std::string_view text) {
+    if (text.ends_with("B/s")) text.remove_suffix(2);
     const auto plain = [](unsigned char c) {
         return std::isalnum(c) != 0 || c >= 0x80 || c == '_' || c == '.' || c == '-' || c == ' ';
     };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "input/hardware/overrides.hpp"
+#include "input/schedule/dataflow.hpp"
 #include "input/syntax/sections.hpp"
 #include "input/timeloop_run.hpp"
 #include "support/names.hpp"
@@ -69,6 +70,10 @@ DesignSections read_design(const Fields& top, const KnownTensors& tensors, bool 
         spec.architecture = hardware.architecture;
         spec.components = prices.take();
         for (const Entry& inner : section->all({"constraints"})) schedule.constraints.push_back(inner);
+        const Field own = section->find({"dataflow"});
+        const Field named = top.find({"dataflow"}) ? top.find({"dataflow"}) : own;
+        if (const Field made = named ? dataflow_constraints(*named, spec.architecture, reader) : std::nullopt)
+            schedule.constraints.push_back(*made);
     } else {
         reader.error({}, "no file has an 'architecture'; add one, or a shipped design such as eyeriss");
     }

@@ -83,6 +83,7 @@ auto read_files(const std::vector<std::string>& files, const LoadOptions& option
     if (reader.errors() == 0)
         sections = with_defines(std::move(sections), options.defines, documents.template_names, store, reader);
     check_typing(sections, reader);
+    const std::string design = design_name(sections);
     std::invoke_result_t<Lower, const Fields&, const LoadOptions&, Reader&> result;
     // What an unreadable file holds would be reported as missing.
     if (reader.errors() == 0) {
@@ -93,6 +94,7 @@ auto read_files(const std::vector<std::string>& files, const LoadOptions& option
     }
     result.warnings = reader.finish();
     result.settings = settings_of(reader.opened(), options);
+    result.settings.design = design;
     return result;
 }
 

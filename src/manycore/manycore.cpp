@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 #include "manycore/curves.hpp"
 #include "manycore/outcome.hpp"
@@ -143,7 +142,7 @@ private:
                 }
             }
         }
-        return std::ranges::max(std::views::values(by_phase));
+        return std::ranges::max_element(by_phase, {}, [](const auto& phase) { return phase.second; })->second;
     }
 
     /// With the better order of the cores.

@@ -123,9 +123,10 @@ LayerResult layer_result(const Machine& machine, const PlacedRepeats& runs, Coun
     all.area_um2 = all.compute.area_um2;
     for (std::size_t i = 0; i < all.others.size(); ++i) {
         OtherResult& other = all.others[i];
-        const double on_all_cores = part.others[i].energy_pj / real(part.cycles) * runs.chip_cycles * real(cores);
-        all.energy_pj += on_all_cores - other.energy_pj;
-        other.energy_pj = on_all_cores;
+        const double counted_cycles = real(part.cycles) * real(runs.pieces) * real(used);
+        const double more = machine.leak_pj(i) * (runs.chip_cycles * real(cores) - counted_cycles);
+        all.energy_pj += more;
+        other.energy_pj += more;
         all.area_um2 += other.area_um2 *= real(cores);
     }
     for (LevelResult& level : all.levels) {

@@ -54,6 +54,12 @@ Compute Machine::units(std::size_t layer) const {
     return compute_for(core, graph.layer(layer).problem, network::formats_of(graph, layer));
 }
 
+double Machine::leak_pj(std::size_t other) const {
+    return other < core.others.size() && solver.options().search.counting == Counting::exact
+               ? core.others[other].leak_pj
+               : 0;
+}
+
 bool Machine::is_cache(network::Use use) const {
     return graph.value(graph.operand(use).value).kind == Value::Kind::cache;
 }
@@ -157,7 +163,7 @@ void Placer::price(const std::shared_ptr<const Way>& way, Count offered, std::ve
         const double moving = noc.cycles(traffic.exchange) + real(traffic.stream.latency) + way->reduction.cycles;
         figures.cycles = real(whole_cycles(Duration(busiest + moving)).count());
         double idle_pj = 0;
-        for (const OtherResult& other : part.others) idle_pj += other.energy_pj / real(part.cycles);
+        for (std::size_t other = 0; other < part.others.size(); ++other) idle_pj += machine_.leak_pj(other);
         const double others_pj = idle_pj * real(offered) * figures.cycles;
         figures.energy_pj += others_pj - idle_pj * cores * real(part.cycles);
         choices.push_back({way, option, figures, computing, busiest - even, idle_pj, others_pj});

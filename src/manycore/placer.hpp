@@ -27,6 +27,8 @@ struct Machine {
     [[nodiscard]] double bits(network::Use use) const;
     /// A core's compute units, at the layer's number formats.
     [[nodiscard]] Compute units(std::size_t layer) const;
+    /// Of one of a core's `others`, in a cycle.
+    [[nodiscard]] double leak_pj(std::size_t other) const;
     [[nodiscard]] bool is_cache(network::Use use) const;
     /// Weights and the KV cache stay from one input to the next. For any other tensor it is 0.
     [[nodiscard]] double lasting_bits(network::Use use, Count words) const;

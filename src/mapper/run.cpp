@@ -57,6 +57,14 @@ std::string mapspace_text(const SearchOptions& options) {
         options.forwarding ? "on" : "off");
 }
 
+std::string free_dataflow_text(const Spec& spec) {
+    const auto is_spatial = [](const auto& rule) { return rule.kind == LoopKind::spatial; };
+    const bool is_free = spec.architecture.compute.instances > 1 &&
+                         std::ranges::none_of(spec.constraints.factors, is_spatial) &&
+                         std::ranges::none_of(spec.constraints.orders, is_spatial);
+    return is_free ? "; the design names no dataflow, so that was left free" : "";
+}
+
 std::string why_unproven(const Design& design, const SearchOptions& options, const Budget& budget,
                          const SearchReport& report) {
     const auto cause = [&]() -> std::string {

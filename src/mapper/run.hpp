@@ -30,6 +30,8 @@ void run_search(const SearchOptions& options, const std::function<void()>& work)
 [[nodiscard]] SearchOptions with_mapspace_of(const Spec& spec, SearchOptions options);
 
 [[nodiscard]] std::string mapspace_text(const SearchOptions& options);
+/// What to add to that, where nothing limits how an array is used.
+[[nodiscard]] std::string free_dataflow_text(const Spec& spec);
 
 /// From its value and its bound.
 [[nodiscard]] inline double gap_of(const SearchReport& report) {

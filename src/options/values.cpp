@@ -26,6 +26,12 @@ double time_limit(std::string_view option, const std::string& text) {
     return text == "inf" ? HUGE_VAL : positive_number(option, text);
 }
 
+std::int64_t token_count(std::string_view option, const std::string& text) {
+    const bool thousands = text.ends_with('k') || text.ends_with('K');
+    const auto number = number_in<std::int32_t>(text.substr(0, text.size() - (thousands ? 1 : 0)));
+    return thousands && number > 0 ? std::int64_t{1024} * number.value_or(0) : positive_count(option, text);
+}
+
 std::int64_t positive_count(std::string_view option, const std::string& text) {
     const auto number = number_in<std::int64_t>(text);
     if (!number || *number < 1) refuse_value(option, "a whole number from 1 up", text);

@@ -37,6 +37,8 @@ namespace tilebound::opt {
 
 [[nodiscard]] Counting counting(std::string_view option, const std::string& text);
 
+/// It may end in k, for 1,024.
+[[nodiscard]] std::int64_t token_count(std::string_view option, const std::string& text);
 [[nodiscard]] WorkloadOptions::Phases phases(std::string_view option, const std::string& text);
 
 /// Nothing for the best.

@@ -76,6 +76,25 @@ std::string in_unit(double value, std::string_view unit) {
     return fmt::format("{} {}{}", four_digits(value), prefixes.at(prefix), unit);
 }
 
+std::string settings_text(const Settings& settings) {
+    std::string text;
+    const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + printable(part); };
+    if (!settings.design.empty()) add("On " + settings.design);
+    if (settings.batch) add("batch " + grouped(*settings.batch));
+    if (settings.context) add("context " + grouped(*settings.context));
+    if (settings.generate) add(counted(*settings.generate, "new token"));
+    if (settings.precision) add("precision " + settings.precision->name);
+    if (settings.weight_precision) add("weights " + settings.weight_precision->name);
+    if (settings.kv_precision) add("KV cache " + settings.kv_precision->name);
+    for (const auto& [name, value] : settings.defines) add(fmt::format("-D {}={}", name, value));
+    return text;
+}
+
+std::string rates_text(Count computes, double energy_pj, double seconds) {
+    return fmt::format("{}, {:.3g} TOPS, {:.3g} TOPS/W", in_unit(share_of(energy_pj * 1e-12, seconds), "W"),
+                       share_of(2e-12 * real(computes), seconds), share_of(2 * real(computes), energy_pj));
+}
+
 std::string printable(std::string_view name) {
     std::string text(name);
     for (char& letter : text) {

@@ -6,6 +6,7 @@
 
 #include "support/count.hpp"
 #include "tilebound/objective.hpp"
+#include "tilebound/settings.hpp"
 
 namespace tilebound::report {
 
@@ -39,6 +40,12 @@ namespace tilebound::report {
 
 /// "1.250 ms", "44.10 MB": four significant digits, with the decimal prefix that suits the size.
 [[nodiscard]] std::string in_unit(double value, std::string_view unit);
+
+/// "On tpu, batch 2, weights at int4, -D DRAM.depth=9". Empty if nothing is known.
+[[nodiscard]] std::string settings_text(const Settings& settings);
+
+/// "1.250 W, 4.1 TOPS, 3.28 TOPS/W", at two operations for each MAC.
+[[nodiscard]] std::string rates_text(Count computes, double energy_pj, double seconds);
 
 /// A user's name with its control characters replaced, so that it cannot break a line or steer a terminal.
 [[nodiscard]] std::string printable(std::string_view name);

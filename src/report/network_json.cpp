@@ -117,6 +117,12 @@ Json network_json(const NetworkResult& network) {
         json["parameters"] = network.language_model->parameters;
         json["kv_bytes_per_token"] = network.language_model->kv_bytes_per_token;
     }
+    if (!network.advice.empty()) {
+        json["advice"] = list_json(network.advice, [](const Advice& one) {
+            return Json{{"change", one.change},   {"gain", one.gain},           {"more_area", one.more_area},
+                        {"seconds", one.seconds}, {"energy_pj", one.energy_pj}, {"decided", one.decided}};
+        });
+    }
     json["distinct_layers"] = network.distinct_layers;
     json["search"] = search_json(network.search);
     json["pareto"] = network_list(network.pareto);

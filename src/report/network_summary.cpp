@@ -53,6 +53,7 @@ std::string headline(const NetworkResult& network) {
     table.heading(fmt::format("{}: {}, {} mapped and {} streamed",
                               network.name.empty() ? "Network" : printable(network.name), counted(layers, "layer"),
                               grouped(mapped), grouped(layers - mapped)));
+    if (const std::string of = settings_text(network.settings); !of.empty()) table.heading("  " + of);
     if (!network.complete()) {
         table.heading(fmt::format("  INCOMPLETE: every total lacks the work of {}, listed at the end.",
                                   counted(std::ranges::count(network.skipped, true, &Skipped::missing), "node")));
@@ -64,6 +65,11 @@ std::string headline(const NetworkResult& network) {
     table.row(
         {"Energy", energy(network.energy_pj),
          network.computes > 0 ? energy(network.energy_pj / static_cast<double>(network.computes)) + " a compute" : ""});
+    if (const double seconds = cycles * network.cycle_seconds; seconds > 0) {
+        const Count runs = network.chip ? network.chip->inputs : 1;
+        if (network.phases.empty()) table.row({"Rate", rounded(real(runs) / seconds), "inferences a second"});
+        table.row({"Time", in_unit(seconds, "s"), rates_text(network.computes, network.energy_pj, seconds)});
+    }
     table.row({"EDP", fmt::format("{:.3e}", network.energy_pj * cycles), "pJ x cycles"});
     if (const auto spared = spared_computes(network.layers)) {
         table.row({"Computes", grouped(network.computes), computes_remark(network.computes, *spared)});
@@ -190,6 +196,18 @@ std::string layer_table(const NetworkResult& network) {
     return table.text();
 }
 
+std::string advice(const NetworkResult& network) {
+    TextTable table(1);
+    table.heading(fmt::format("What to change, for the least {}", to_text(network.search.objective)));
+    table.row({"Change", "Gain", "More area", "Time", "Energy"});
+    for (const Advice& one : network.advice) {
+        table.row({printable(one.change), fmt::format("{:.1f}%", 100 * one.gain),
+                   fmt::format("{:.1f}%", 100 * one.more_area), in_unit(one.seconds, "s"), energy(one.energy_pj),
+                   one.decided ? "" : "within the gaps"});
+    }
+    return table.text();
+}
+
 std::string phases(const NetworkResult& network) {
     TextTable table(1);
     table.heading("Phases");
@@ -282,6 +300,7 @@ std::string to_text(const NetworkResult& network) {
     std::vector<std::string> sections{headline(network)};
     if (network.request) sections.push_back(request(*network.request));
     if (network.chip) std::ranges::move(chip_sections(network), std::back_inserter(sections));
+    if (!network.advice.empty()) sections.push_back(advice(network));
     sections.push_back(proof(network));
     sections.push_back(layer_table(network));
     if (!network.phases.empty()) sections.push_back(phases(network));

@@ -38,8 +38,11 @@ std::string headline(const Result& result) {
     const double per_compute = share_of(result.energy_pj, static_cast<double>(result.computes));
     TextTable table(3);
     table.heading(title(result.problem));
+    if (const std::string of = settings_text(result.settings); !of.empty()) table.heading("  " + of);
     table.row({"Cycles", grouped(result.cycles), bottleneck(result)});
     table.row({"Energy", energy(result.energy_pj), energy(per_compute) + " a compute"});
+    if (const double seconds = static_cast<double>(result.cycles) * result.cycle_seconds; seconds > 0)
+        table.row({"Time", in_unit(seconds, "s"), rates_text(result.computes, result.energy_pj, seconds)});
     table.row({"EDP", fmt::format("{:.3e}", result.energy_pj * static_cast<double>(result.cycles)), "pJ x cycles"});
     if (result.sparse) {
         table.row({"Computes", grouped(result.computes), computes_remark(result.computes, *result.sparse)});

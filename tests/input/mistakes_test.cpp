@@ -38,7 +38,7 @@ TEST_CASE("a mistake with which Timeloop would run is an error, and a warning wh
         {in_buffer("widht: 32"), "did you mean 'width'?"},
         {in_buffer("width: &bits 32, shared_bandwith: *bits"), "did you mean 'shared_bandwidth'?"},
         {edited(node_list, "depth: 64", "depth: 64, n_bank: 4"), "did you mean 'n_banks'?"},
-        {in_buffer("width: 32, clock: 2 GHz"), "'global_cycle_seconds'"},
+        {in_buffer("width: 32, clock: 2"), "as in 1 GHz"},
         {whole + "constraint: [{target: Buffer, type: bypass, keep: [Inputs]}]", "did you mean 'constraints'?"},
         {whole + "constraints: [{target: Buffer, type: temporal, factor: K=2}]", "did you mean 'factors'?"},
         {whole + "constraints: [{target: Buffer, type: temporal, bypass: [Inputs]}]", "of type 'bypass'"},

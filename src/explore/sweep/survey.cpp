@@ -117,6 +117,8 @@ Survey survey(const SweepSpec& spec) {
             for (const Diagnostic& diagnostic : error.diagnostics()) messages.insert(diagnostic.message);
             continue;
         }
+        if (std::ranges::count(spec.axes, design_axis, &SweepAxis::name) == 0)
+            found.design = networks.front().settings.design;
         found.workloads = distinct_names(networks);
         found.warnings = warnings_of(spec, networks);
         refuse_idle_axes(spec, found.models);

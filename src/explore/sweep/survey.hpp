@@ -13,6 +13,7 @@ namespace tilebound::explore {
 struct Survey {
     std::vector<std::size_t> models{};  ///< As in a Trial.
     std::vector<std::string> workloads{};
+    std::string design{};
     std::set<std::string> opened{};
     std::vector<Diagnostic> warnings{};
 };

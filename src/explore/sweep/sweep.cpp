@@ -56,6 +56,7 @@ public:
         std::set<std::string> opened = survey_.opened;
         for (const auto& file : checkpoint_->files()) opened.insert(file.first);
         result.settings = settings_of(std::move(opened), spec_.load);
+        result.settings.design = survey_.design;
         add_precisions(result.settings, spec_.workload);
         if (spec_.load.strict && !result.warnings.empty()) {
             for (Diagnostic& warning : result.warnings) warning.severity = Severity::error;

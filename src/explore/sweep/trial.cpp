@@ -153,6 +153,7 @@ LoadOptions options_for(const SweepSpec& spec, Count design) {
     options.stop = spec.network.search.stop;
     const std::vector<std::string> values = values_of(spec.axes, design);
     for (std::size_t i = 0; i < values.size(); ++i) options.defines[spec.axes[i].name] = values[i];
+    options.defines.erase(std::string(design_axis));
     return options;
 }
 
@@ -163,6 +164,8 @@ std::vector<NetworkSpec> load_design(const SweepSpec& spec, const Trial& trial, 
     std::vector<NetworkSpec> networks;
     for (const std::size_t model : trial.models.empty() ? std::vector<std::size_t>{0} : trial.models) {
         std::vector<std::string> files;
+        if (const auto axis = index_named(spec.axes, design_axis))
+            files.push_back(values_of(spec.axes, trial.design)[*axis]);
         for (std::size_t i = 0; i < spec.files.size(); ++i) {
             if (i == model || std::ranges::count(trial.models, i) == 0) files.push_back(spec.files[i]);
         }

@@ -82,7 +82,7 @@ private:
             return read;
         }
         std::vector<ShapeTensor>& tensors = read.shape.tensors;
-        std::ranges::rotate(tensors, tensors.begin() + 1);
+        std::rotate(tensors.begin(), tensors.begin() + 1, tensors.end());
         if (tensors.front().output || (read.mapped && tensors.size() != 3))
             reader_.error(text.value->at, "a layer has one output, and with '+=' it is a product of two tensors");
         for (const std::string& wanted : parameters(read.shape)) {

@@ -118,8 +118,13 @@ Architecture build(const std::vector<Component>& components, const Fields& secti
     }
 
     Architecture architecture;
+    if (hierarchy.compute != nullptr) {
+        reader.attempt(hierarchy.compute->at,
+                       [&] { architecture.cycle_seconds = cycle_of(*hierarchy.compute, prices.variables()); });
+    }
     for (const Component* component : hierarchy.levels) {
-        Level& level = architecture.levels.emplace_back(read_level(*component, tensors, reader));
+        Level& level =
+            architecture.levels.emplace_back(read_level(*component, tensors, architecture.cycle_seconds, reader));
         if (prices.is_free(*component)) continue;
         prices.price(*component, level);
         sparsity.levels[level.name] = read_sparse_attributes(*component, prices.priced(*component).actions, reader);
@@ -147,8 +152,6 @@ Architecture build(const std::vector<Component>& components, const Fields& secti
     for (const Component& component : components) {
         if (role_of(component) == Role::none) prices.add_other(component, architecture);
     }
-    reader.attempt(hierarchy.compute->at,
-                   [&] { architecture.cycle_seconds = cycle_of(*hierarchy.compute, prices.variables()); });
     if (reader.errors() > before) return architecture;
     for (const ComponentPrices& row : price_overheads(components, prices, reader))
         add_to_others(row.name, row, architecture);

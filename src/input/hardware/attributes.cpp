@@ -13,6 +13,7 @@
 #include "input/hardware/tables.hpp"
 #include "input/hardware/wires.hpp"
 #include "input/syntax/define_record.hpp"
+#include "input/syntax/quantities.hpp"
 #include "support/names.hpp"
 #include "support/slips.hpp"
 
@@ -54,7 +55,8 @@ Unit read_unit(const Component& component, Log& log) {
     refuse_unsupported(attributes);
     attributes.misplaced({"spatial", "constraints", "sparse_optimizations", "subclass", "enabled"},
                          "put it beside 'attributes', not under it");
-    attributes.misplaced({"clock"}, "give the length of a cycle as 'global_cycle_seconds'");
+    attributes.misplaced({"clock"}, "give it a unit, as in 1 GHz");
+    attributes.misplaced({"size"}, "give it a unit, as in 64 KiB");
     Unit unit{.name = component.name,
               .instances = integer_from(1, attributes.find({"instances"}), log).value_or(component.instances),
               .mesh_x = integer_from(1, attributes.find({"meshX"}), log)};
@@ -186,9 +188,10 @@ void read_capacity(const Component& component, Level& level, Log& log) {
         if (is_dummy(component)) {
             level.capacity = 0;
         } else if (!is_dram(component)) {
-            log.error(component.at, level.name +
-                                        " has no size; give its 'depth' in blocks, 'entries' in words or "
-                                        "'sizeKB'. Only a DRAM is unbounded");
+            log.error(component.at,
+                      level.name +
+                          " has no size; give its 'size' with a unit, 'depth' in blocks, 'entries' in words or "
+                          "'sizeKB'. Only a DRAM is unbounded");
         }
         return;
     }
@@ -207,9 +210,15 @@ void read_capacity(const Component& component, Level& level, Log& log) {
     level.capacity = words < max_count ? static_cast<Count>(words) : max_count;
 }
 
+/// Words a cycle, which may be written as bytes a second.
+std::optional<double> rate_of(const Field& field, const Level& level, double cycle_seconds, Log& log) {
+    const auto bytes = field ? bytes_a_second_in(field->value->text) : std::nullopt;
+    return bytes ? *bytes * cycle_seconds * 8 / real(level.word_bits) : number(field, log);
+}
+
 /// Sets each attribute of the table that has a member in this kind of component.
 template <class Unit>
-void read_declared(const Fields& attributes, Unit& unit, Log& log) {
+void read_declared(const Fields& attributes, Unit& unit, [[maybe_unused]] double cycle_seconds, Log& log) {
     for (const ModelAttribute& attribute : model_attributes()) {
         if (!(std::is_same_v<Unit, Level> ? attribute.of_level() : attribute.of_compute())) continue;
         const Field field = attributes.find(attribute.names);
@@ -221,6 +230,9 @@ void read_declared(const Fields& attributes, Unit& unit, Log& log) {
             value = boolean(field, log);
         } else if (attribute.is_whole()) {
             value = integer_from(static_cast<Count>(attribute.range.least), field, log);
+        } else if constexpr (std::is_same_v<Unit, Level>) {
+            value = attribute.names.front().ends_with("bandwidth") ? rate_of(field, unit, cycle_seconds, log)
+                                                                   : number(field, log);
         } else {
             value = number(field, log);
         }
@@ -237,12 +249,12 @@ void read_row_layout(const Fields& attributes, const KnownTensors& tensors, Leve
     }
 }
 
-void read_bandwidths(const Fields& attributes, Level& level, Log& log) {
+void read_bandwidths(const Fields& attributes, Level& level, double cycle_seconds, Log& log) {
     // The old `bandwidth` is split evenly between reads and writes.
     attributes.misplaced({"bw", "read_bw", "write_bw", "shared_bw", "bandwidth_read", "bandwidth_write"},
                          "write 'read_bandwidth', 'write_bandwidth' or 'shared_bandwidth'");
     const Field both = attributes.find({"bandwidth"});
-    auto half = number(both, log);
+    auto half = rate_of(both, level, cycle_seconds, log);
     if (half) *half /= 2;
     const auto port = [&](Keys key, std::optional<double>& bandwidth) {
         const Field own = attributes.find(key);
@@ -256,7 +268,7 @@ void read_bandwidths(const Fields& attributes, Level& level, Log& log) {
 
 bool is_dummy(const Component& component) { return same_folded(component.class_name, "dummy_storage"); }
 
-Level read_level(const Component& component, const KnownTensors& tensors, Log& log) {
+Level read_level(const Component& component, const KnownTensors& tensors, double cycle_seconds, Log& log) {
     const Fields& attributes = component.attributes;
     auto level = read_unit<Level>(component, log);
     accept_wire_attributes(attributes);
@@ -281,8 +293,8 @@ Level read_level(const Component& component, const KnownTensors& tensors, Log& l
     }
     read_block(attributes, width, level, log);
     read_capacity(component, level, log);
-    read_declared(attributes, level, log);
-    read_bandwidths(attributes, level, log);
+    read_declared(attributes, level, cycle_seconds, log);
+    read_bandwidths(attributes, level, cycle_seconds, log);
     read_row_layout(attributes, tensors, level, log);
     read_bandwidth_scales(attributes, tensors, level, log);
     attributes.ignore({"reduction_supported"});
@@ -294,7 +306,7 @@ Compute read_compute(const Component& component, Log& log) {
         {"word_bits", "word_width", "datawidth", "width", "width_a", "width_b", "network_operand", "network_result"});
     component.attributes.pass_over({"cluster_size", "block_size"});
     auto compute = read_unit<Compute>(component, log);
-    read_declared(component.attributes, compute, log);
+    read_declared(component.attributes, compute, 0, log);
     return compute;
 }
 

@@ -16,7 +16,7 @@ struct KnownTensors {
     bool of_network = false;  ///< Then an unlike name only gets a warning, as the design may serve other networks.
 };
 
-[[nodiscard]] Level read_level(const Component& component, const KnownTensors& tensors, Log& log);
+[[nodiscard]] Level read_level(const Component& component, const KnownTensors& tensors, double cycle_seconds, Log& log);
 [[nodiscard]] Compute read_compute(const Component& component, Log& log);
 
 /// For a run that only prices components, and has no use for those that describe a level.

@@ -3,43 +3,18 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 #include <utility>
 
 #include "arch/chip.hpp"
 #include "input/syntax/formulas.hpp"
+#include "input/syntax/quantities.hpp"
 #include "input/syntax/sections.hpp"
 
 namespace tilebound::input {
 namespace {
 
 constexpr Count max_latency = 1'000'000'000;
-
-/// The bytes in a text such as "12 GiB".
-std::optional<double> bytes_in(std::string_view text) {
-    static constexpr std::array<std::pair<std::string_view, double>, 10> units{{{"KiB", 0x1p10},
-                                                                                {"MiB", 0x1p20},
-                                                                                {"GiB", 0x1p30},
-                                                                                {"TiB", 0x1p40},
-                                                                                {"kB", 1e3},
-                                                                                {"KB", 1e3},
-                                                                                {"MB", 1e6},
-                                                                                {"GB", 1e9},
-                                                                                {"TB", 1e12},
-                                                                                {"B", 1}}};
-    text = trimmed(text);
-    for (const auto& [unit, bytes] : units) {
-        if (!text.ends_with(unit)) continue;
-        if (const auto amount = parse_number(text.substr(0, text.size() - unit.size()))) return *amount * bytes;
-    }
-    return std::nullopt;
-}
-
-std::optional<double> bytes_a_second_in(std::string_view text) {
-    text = trimmed(text);
-    return text.ends_with("/s") ? bytes_in(text.substr(0, text.size() - 2)) : std::nullopt;
-}
 
 class ChipReader {
 public:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "input/syntax/formulas.hpp"
+#include "input/syntax/quantities.hpp"
 
 namespace tilebound::input {
 namespace {
@@ -23,6 +24,7 @@ Context ComponentList::enter(const Field& name, const Field& attributes, const C
     Evaluated own = evaluated(entries(attributes, reader_), outer.scope, used, reader_);
     // An empty value is how the front end writes an attribute that is not given.
     std::erase_if(own.entries, [](Entry entry) { return entry.value->kind == Node::Kind::null; });
+    settle_units(own, true, reader_);
     own.values.insert(outer.scope.names.begin(), outer.scope.names.end());
     values_ += own.values.size();
     ++contexts_;

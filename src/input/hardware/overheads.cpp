@@ -19,12 +19,12 @@ struct OverheadEstimates {
 };
 
 /// The DRAM's peak rate over all its instances, or 0 if nothing limits it.
-double bits_per_cycle(const Component& dram) {
+double bits_per_second(const Component& dram, double cycle_seconds) {
     // The level's faults are reported where it is read for the model.
     Reader unreported(false);
-    const Level level = read_level(dram, {.of_network = true}, unreported);
+    const Level level = read_level(dram, {.of_network = true}, cycle_seconds, unreported);
     const double one_way = std::max(level.read_bandwidth.value_or(0), level.write_bandwidth.value_or(0));
-    return level.shared_bandwidth.value_or(one_way) * real(level.word_bits) * real(level.instances);
+    return level.shared_bandwidth.value_or(one_way) * real(level.word_bits) * real(level.instances) / cycle_seconds;
 }
 
 /// A cluster's instances share one area.
@@ -47,7 +47,7 @@ OverheadEstimates estimate(const std::vector<Component>& components, const Price
         if (!class_has(component, {"dram"})) {
             if (priced->area_um2 > 0) found.chip.add(energy::plain(values), area_of_all(component, *priced));
         } else if (prices.is_built_in(component) && same_folded(component.priced_as, "DRAM") && !prices.is_core()) {
-            const auto one = energy::dram_interface(energy::plain(values), bits_per_cycle(component) / cycle_seconds);
+            const auto one = energy::dram_interface(energy::plain(values), bits_per_second(component, cycle_seconds));
             if (one.area_um2 > 0) found.dram = {found.dram.area_um2 + one.area_um2, one.source};
         }
     }

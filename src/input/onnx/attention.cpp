@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* uneven = "its heads do not divide its width";
 
-struct Heads {
+struct AttentionHeads {
     std::array<OnnxTensor*, 3> tensors{};  ///< The queries, and the new keys and values.
     Count batch = 1;
     Count heads = 1;
@@ -46,7 +46,7 @@ bool wants(const OnnxNode& node, std::size_t output) {
 }
 
 /// Returns the scores.
-OnnxTensor& attend(Rewriter& out, const Heads& heads, const Sizes& output_shape) {
+OnnxTensor& attend(Rewriter& out, const AttentionHeads& heads, const Sizes& output_shape) {
     const Count groups = times(heads.batch, heads.kv_heads);
     const Count sharers = quotient(heads.heads, heads.kv_heads, "its key and value heads do not divide its heads");
     const Count rows = times(sharers, heads.queries);
@@ -87,16 +87,16 @@ OnnxTensor& attend(Rewriter& out, const Heads& heads, const Sizes& output_shape)
 }
 
 /// Each of the three may have its heads on an axis of their own, or be packed with the others.
-Heads read_heads(Rewriter& out, Count query_heads, Count kv_heads) {
+AttentionHeads read_heads(Rewriter& out, Count query_heads, Count kv_heads) {
     const OnnxNode& node = out.node();
     const Sizes& query = shape_of(node.input(0));
     require(query.size() >= 3, "its queries need a batch, tokens and a width");
     const bool heads_first = query.size() == 4;
-    Heads found{{&node.input(0), node.given(1), node.given(2)},
-                query[0],
-                heads_first ? query[1] : query_heads,
-                kv_heads,
-                query[heads_first ? 2 : 1]};
+    AttentionHeads found{{&node.input(0), node.given(1), node.given(2)},
+                         query[0],
+                         heads_first ? query[1] : query_heads,
+                         kv_heads,
+                         query[heads_first ? 2 : 1]};
     const auto parts = [&](OnnxTensor& packed, const Sizes& shares) {
         const Sizes& shape = shape_of(packed);
         const Count row = quotient(words(shape), times(shape.at(0), shape.at(1)), "its input is empty");
@@ -134,7 +134,7 @@ void rewrite_projected(Rewriter& out) {
     const bool grouped = node.operation == "GroupQueryAttention";
     const bool masked_decoder = node.operation.starts_with("DecoderMasked");
     const Count query_heads = node.integer(standard ? "q_num_heads" : "num_heads", 0);
-    Heads heads = read_heads(out, query_heads, node.integer("kv_num_heads", query_heads));
+    AttentionHeads heads = read_heads(out, query_heads, node.integer("kv_num_heads", query_heads));
     const std::size_t first_past = standard ? 4 : grouped ? 3 : masked_decoder ? 5 : 6;
     const Count room = tokens_of(node.given(first_past));
     // The past may be a buffer with room for more, and then an input says how much of it is in use.
@@ -166,14 +166,14 @@ void rewrite_self_attention(Rewriter& out) {
     const Sizes widths = node.integers("qkv_hidden_sizes", Sizes(3, columns / 3));
     require(widths.size() == 3, "qkv_hidden_sizes must be three sizes");
     const Count count = node.integer("num_heads", 0);
-    Heads heads{{},
-                input[0],
-                count,
-                count,
-                input[1],
-                input[1],
-                quotient(widths[0], count, uneven),
-                quotient(widths[2], count, uneven)};
+    AttentionHeads heads{{},
+                         input[0],
+                         count,
+                         count,
+                         input[1],
+                         input[1],
+                         quotient(widths[0], count, uneven),
+                         quotient(widths[2], count, uneven)};
     for (std::size_t i = 0; i < widths.size(); ++i) {
         const std::string name = std::string(1, "qkv"[i]) + "_proj";
         const OnnxTensor& weights = out.weights(name + ".weight", {input[2], widths[i]}, node.input(1).format);

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "input/syntax/quantities.hpp"
+
 namespace tilebound::input {
 namespace {
 
@@ -89,7 +91,9 @@ Evaluated evaluated_variables(const std::vector<Entry>& sections, Reader& reader
         }
     }
     std::set<std::string> used;
-    return evaluated(std::move(all), {}, used, reader);
+    Evaluated variables = evaluated(std::move(all), {}, used, reader);
+    settle_units(variables, false, reader);
+    return variables;
 }
 
 }  // namespace

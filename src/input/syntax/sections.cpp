@@ -6,6 +6,7 @@
 #include <cctype>
 #include <utility>
 
+#include "input/syntax/named_files.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::input {
@@ -113,8 +114,21 @@ std::optional<Fields> merged(const std::vector<Entry>& sections, Reader& reader,
     return reader.open(std::move(more), at);
 }
 
+bool is_architecture(Entry section) { return index_spelt({"architecture", "arch"}, section.key->text).has_value(); }
+
+std::string design_name(const std::vector<Entry>& sections) {
+    std::vector<std::string> names;
+    for (const Entry& section : sections) {
+        if (!is_architecture(section)) continue;
+        std::filesystem::path file = section.key->at.source->name();
+        while (has_ending(file, spec_endings())) file.replace_extension();
+        add_once(names, file.filename().string());
+    }
+    return joined(names, " + ");
+}
+
 void settle_other_sections(const Fields& top, Reader& reader) {
-    top.ignore({"description", "action_counts", "gpu"});
+    top.ignore({"description", "action_counts", "gpu", "dataflow"});
     top.misplaced({"technology", "global_cycle_seconds"}, "put it under 'variables'");
     top.misplaced({"optimization_metric", "optimization_metrics"}, "put it under 'mapper'");
     top.misplaced({"densities"}, "put it under the problem's 'instance'");

@@ -30,4 +30,9 @@ void add_sections(const std::vector<const Node*>& roots, bool as_constraints, st
 /// Accepts the sections that have no bearing on a mapping's cost, and refuses those that are not supported.
 void settle_other_sections(const Fields& top, Reader& reader);
 
+[[nodiscard]] bool is_architecture(Entry section);
+
+/// After the files that have its architecture.
+[[nodiscard]] std::string design_name(const std::vector<Entry>& sections);
+
 }  // namespace tilebound::input

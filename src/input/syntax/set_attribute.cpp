@@ -34,7 +34,9 @@ bool are_synonyms(const std::string& a, const std::string& b) {
            });
 }
 
-bool is_size(const std::string& key) { return are_synonyms(key, "depth") || index_spelt({"entries", "sizeKB"}, key); }
+bool is_size(const std::string& key) {
+    return are_synonyms(key, "depth") || index_spelt({"entries", "sizeKB", "size"}, key);
+}
 
 class Setter {
 public:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "input/syntax/quantities.hpp"
 #include "input/syntax/sections.hpp"
 #include "support/names.hpp"
 #include "support/slips.hpp"
@@ -67,6 +68,7 @@ void check_variable_names(const std::vector<Entry>& sections, Log& log) {
     std::vector<std::string> missing{"global_cycle_seconds", "technology", "voltage"};
     for (const Entry& variable : variables) std::erase(missing, folded(variable.key->text));
     for (const auto& [key, value] : variables) {
+        if (same_folded(key->text, "clock") && hertz_in(value->text)) continue;
         const bool is_clock = index_spelt({"clock", "cycle_time"}, key->text).has_value();
         const auto meant = near_miss(is_clock ? "global_cycle_seconds" : key->text, missing);
         if (meant && !is_mentioned(sections, key->text)) {

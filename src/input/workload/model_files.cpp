@@ -105,8 +105,6 @@ bool gives_shape(Entry section) {
            has_key(*section.value, "einsum");
 }
 
-bool is_architecture(Entry section) { return index_spelt({"architecture", "arch"}, section.key->text).has_value(); }
-
 class Sorter {
 public:
     Sorter(Store& store, Log& log) : store_(store), log_(log) {}
@@ -258,14 +256,6 @@ std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, cons
     Sorter sorter(store, log);
     sorter.read(files, options);
     return sorter.only_model();
-}
-
-std::string design_name(const std::vector<Entry>& sections) {
-    std::vector<std::string> names;
-    for (const Entry& section : sections) {
-        if (is_architecture(section)) add_once(names, name_of(section.key->at.source->name()));
-    }
-    return joined(names, " + ");
 }
 
 std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options) {

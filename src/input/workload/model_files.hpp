@@ -36,9 +36,6 @@ struct ModelFiles {
 [[nodiscard]] std::optional<ModelFiles> sort_files(const std::vector<std::string>& files, const LoadOptions& options,
                                                    Store& store, Log& log);
 
-/// After the files that have its architecture.
-[[nodiscard]] std::string design_name(const std::vector<Entry>& sections);
-
 /// The positions of the files that are models. Throws InputError if one cannot be read.
 [[nodiscard]] std::vector<std::size_t> models_among(const std::vector<std::string>& files, const LoadOptions& options);
 
