@@ -59,8 +59,13 @@ void specs(const std::string& bytes, const fs::path& /*folder*/) {
 }
 
 void workloads(const std::string& bytes, const fs::path& /*folder*/) {
-    if (!is_template(bytes))
-        static_cast<void>(load_network({"design", "in"}, {.texts = {{"design", design}, {"in", bytes}}}));
+    if (is_template(bytes)) return;
+    const std::string config = R"({"model_type": "llama", "hidden_size": 8, "intermediate_size": 8,
+        "num_hidden_layers": 1, "num_attention_heads": 2, "vocab_size": 8})";
+    const LoadOptions options{.texts = {{"design", design}, {"in", bytes}, {"config.json", config}}};
+    const bool adds_to_a_model = holds(bytes, "family") || holds(bytes, "network_mapping");
+    static_cast<void>(adds_to_a_model ? load_network({"design", "config.json", "in"}, options)
+                                      : load_network({"design", "in"}, options));
 }
 
 void formulas(const std::string& bytes, const fs::path& /*folder*/) {

@@ -10,9 +10,11 @@ set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURR
                                        INSTALL_RPATH_USE_LINK_PATH ON)
 
 file(GLOB package_files CONFIGURE_DEPENDS tilebound/*.py tilebound/*.pyi tilebound/py.typed)
+# Links, so that an edit takes effect at once.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tilebound)
 foreach(package_file IN LISTS package_files)
   cmake_path(GET package_file FILENAME name)
-  configure_file(${package_file} tilebound/${name} COPYONLY)
+  file(CREATE_LINK ${package_file} ${CMAKE_CURRENT_BINARY_DIR}/tilebound/${name} SYMBOLIC)
 endforeach()
 
 # Only the wheel asks for this component. It brings the command too.

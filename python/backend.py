@@ -46,34 +46,32 @@ def get_requires_for_build_wheel(config_settings: object = None) -> List[str]:
     return [] if usable else ["pybind11>=2.13"]
 
 
-def install(prefix: str) -> None:
+get_requires_for_build_editable = get_requires_for_build_wheel
+
+
+def cmake(*arguments: str) -> None:
     if not shutil.which("cmake"):
         sys.exit("tilebound: building needs CMake and the C++ libraries that docs/install.md lists")
-    build = ROOT / "build-wheel"
-    shutil.rmtree(build, ignore_errors=True)
+    if subprocess.run(["cmake", *arguments], check=False).returncode != 0:
+        sys.exit("tilebound: the build failed; docs/install.md lists the libraries that it needs")
+
+
+def compile_in(build: Path) -> None:
     options = ["-DTILEBOUND_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"]
     if get_requires_for_build_wheel():
         options.append(f"-Dpybind11_DIR={importlib.import_module('pybind11').get_cmake_dir()}")
     if shutil.which("ninja"):
         options.append("-GNinja")
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
-    for step in (["-S", str(ROOT), "-B", str(build), *options, *shlex.split(os.environ.get("CMAKE_ARGS", ""))],
-                 ["--build", str(build), "--parallel", jobs, "--target", "_core", "tilebound_program"],
-                 ["--install", str(build), "--component", "wheel", "--strip", "--prefix", prefix]):
-        if subprocess.run(["cmake", *step], check=False).returncode != 0:
-            sys.exit("tilebound: the build failed; docs/install.md lists the libraries that it needs")
-    shutil.rmtree(build)
+    cmake("-S", str(ROOT), "-B", str(build), *options, *shlex.split(os.environ.get("CMAKE_ARGS", "")))
+    cmake("--build", str(build), "--parallel", jobs, "--target", "_core", "tilebound_program")
 
 
 def digest(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
 
 
-def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
-    with tempfile.TemporaryDirectory() as prefix:
-        install(prefix)
-        files: Dict[str, bytes] = {path.relative_to(prefix).as_posix(): path.read_bytes()
-                                   for path in sorted(Path(prefix).rglob("*")) if path.is_file()}
+def pack(files: Dict[str, bytes], wheel_directory: str) -> str:
     info = f"{NAME}.dist-info"
     for name in ("LICENSE", "NOTICE"):
         files[f"{info}/{name}"] = (ROOT / name).read_bytes()
@@ -88,6 +86,27 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
             entry.external_attr = (0o100755 if "/scripts/" in name else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return wheel
+
+
+def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
+    build = ROOT / "build-wheel"
+    shutil.rmtree(build, ignore_errors=True)
+    compile_in(build)
+    with tempfile.TemporaryDirectory() as prefix:
+        cmake("--install", str(build), "--component", "wheel", "--strip", "--prefix", prefix)
+        files = {path.relative_to(prefix).as_posix(): path.read_bytes()
+                 for path in sorted(Path(prefix).rglob("*")) if path.is_file()}
+    shutil.rmtree(build)
+    return pack(files, wheel_directory)
+
+
+def build_editable(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
+    """The package and the command stay in a build folder, which the next install brings up to date."""
+    build = ROOT / "build-editable"
+    compile_in(build)
+    command = f'#!/bin/sh\nexec {shlex.quote(str(build / "bin" / "tilebound"))} "$@"\n'
+    return pack({"tilebound.pth": os.fsencode(build / "python") + b"\n",
+                 f"{NAME}.data/scripts/tilebound": os.fsencode(command)}, wheel_directory)
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:

@@ -69,6 +69,8 @@ struct Elimination {
     enum class Kind {
         gating,    ///< Saves its energy.
         skipping,  ///< Saves its time too.
+        /// As skipping, and the level's spatial loops give an instance only to what has a nonzero of the leaders.
+        skipping_spatial,
     };
     struct Condition {
         std::string target{};

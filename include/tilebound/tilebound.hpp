@@ -4,6 +4,7 @@
 #include "tilebound/architecture.hpp"
 #include "tilebound/calibrate.hpp"
 #include "tilebound/chip.hpp"
+#include "tilebound/compare.hpp"
 #include "tilebound/component.hpp"
 #include "tilebound/constraints.hpp"
 #include "tilebound/dram_trace.hpp"

@@ -29,8 +29,11 @@ struct StatusCounts {
 
 std::string values_text(const SweepResult& sweep, const DesignResult& design, std::string_view before) {
     std::vector<std::string> parts;
-    for (std::size_t i = 0; i < sweep.axes.size(); ++i)
-        parts.push_back(fmt::format("{}{}={}", before, sweep.axes[i].name, design.values[i]));
+    for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
+        const std::string& name = sweep.axes[i].name;
+        parts.push_back(name == design_axis ? design.values[i]
+                                            : fmt::format("{}{}={}", before, name, design.values[i]));
+    }
     return printable(joined(parts, " "));
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sparse/instances.hpp"
+
 namespace tilebound::sparse {
 namespace {
 
@@ -40,7 +42,7 @@ SparseCounter::SparseCounter(const Design& design, const Tiling& tiling, Countin
       stored_(trees_.size()) {}
 
 double SparseCounter::lay_out(const Nest& nest, const Transfers* dense, std::vector<Diagnostic>* faults) {
-    double misfit = 0;
+    double misfit = mesh_misfit(design_, tiling_, faults);
     for (LevelId level = design_.levels - 1; level >= 0; --level) {
         for (const TensorId t : tiling_.kept(level)) {
             Stored& own = stored_[slot(level, t)] = {1, tiling_.tile(level, t)};
@@ -175,6 +177,34 @@ void SparseCounter::add_conversion(LevelId level, TensorId t, const Transfers& d
                              stored_[slot(above, t)].present * eliminator_.at(above, t, true).served.actual;
 }
 
+// The nonzeros for which a tile has no room stay with the keeper above, which then serves every use of them.
+void SparseCounter::add_overflow(LevelId level, TensorId t, Transfers& transfers) const {
+    const int above = tiling_.keeper_above(level, t);
+    if (above < 0 || stored_[slot(level, t)].words == tiling_.tile(level, t)) return;
+    const Zeros& zeros = features_.zeros[t];
+    const Count* extents = tiling_.extents(level);
+    const double share = zeros.share_beyond(extents, zeros.most(extents, features_.levels[level].given.confidence));
+    ByAction<double> again;  // For each instance above.
+    for (std::size_t i = 0; i < transfers.size(); ++i) {
+        if (transfers[i].level != level) continue;
+        const ByAction<double>& words = transfers.sparse.of_class[i][t].words;
+        const double weight = share * real(transfers[i].instances) / real(transfers.instances[above]);
+        again.reads += weight * std::max(0.0, words.reads - words.fills);
+        if (design_.shapes[t].output) again.updates += weight * std::max(0.0, words.reads - words.fills);
+    }
+    for (std::size_t i = 0; i < transfers.size(); ++i) {
+        if (transfers[i].level != above) continue;
+        SparseTransfer& moved = transfers.sparse.of_class[i][t];
+        for (const ActionMembers& action : actions) {
+            const Bits bits = transfers.sum_bits[above][t] * again.*action.amount;
+            moved.words.*action.amount += again.*action.amount;
+            moved.accesses.*action.amount += bits / design_.room[above].block;
+            moved.bits.*action.bits += bits;
+            moved.at_ports.*action.bits += bits;
+        }
+    }
+}
+
 Eliminator::Operations SparseCounter::operations() const {
     PerTensor<double> present{};
     BitSet formatted;
@@ -183,7 +213,7 @@ Eliminator::Operations SparseCounter::operations() const {
         present[t] = stored_[slot(keeper, t)].present;
         if (is_formatted(keeper, t)) formatted.add(t);
     }
-    return eliminator_.operations(present, formatted);
+    return eliminator_.operations(tiling_, present, formatted);
 }
 
 void SparseCounter::count(const Nest& nest, Transfers& transfers) {
@@ -194,12 +224,17 @@ void SparseCounter::count(const Nest& nest, Transfers& transfers) {
     counts.computes = counting_ == Counting::timeloop ? whole(all * done.actual) : all * done.actual;
     counts.gated_computes = all * done.gated_there;
     counts.skipped_computes = all * done.skipped_there;
-    counts.timed_steps = done.timed;
+    counts.timed_steps = done.steps;
     if (counts.of_class.size() < transfers.size()) counts.of_class.resize(transfers.size());
     for (std::size_t i = 0; i < transfers.size(); ++i) {
         const InstanceClass& alike = transfers[i];
         for (const TensorId t : tiling_.kept(alike.level))
             counts.of_class[i][t] = thinned(alike.level, t, alike.traffic[t], transfers);
+    }
+    for (LevelId level = design_.levels - 1; level > 0 && counting_ == Counting::exact; --level) {
+        if (features_.levels[level].given.confidence == 1) continue;
+        for (const TensorId t : tiling_.kept(level) & features_.levels[level].formatted)
+            add_overflow(level, t, transfers);
     }
 }
 

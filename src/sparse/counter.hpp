@@ -43,6 +43,7 @@ private:
     void add_metadata(LevelId level, TensorId tensor, const Transfer& words, const AccessOdds& odds,
                       SparseTransfer& moved) const;
     void add_conversion(LevelId level, TensorId tensor, const Transfers& dense, SparseTransfer& moved) const;
+    void add_overflow(LevelId level, TensorId tensor, Transfers& transfers) const;
     [[nodiscard]] Eliminator::Operations operations() const;
 
     const Design& design_;

@@ -4,6 +4,7 @@
 
 #include "arch/built.hpp"
 #include "sparse/counter.hpp"
+#include "sparse/instances.hpp"
 
 namespace tilebound::sparse {
 namespace {
@@ -37,6 +38,10 @@ void SparseCounter::describe(const Transfers& transfers, Result& result) const {
         counting_ == Counting::exact ? part_of(all, done.actual) : static_cast<Count>(transfers.sparse.computes);
     const Count gated = std::max<Count>(0, part_of(all, done.timed) - result.computes);
     result.sparse = {gated, all - result.computes - gated};
+    // Trips that are skipped in space take no instance.
+    const PerTensor<double> packed = packed_shares(design_, tiling_);
+    for (TensorId t = 0; t < design_.tensors; ++t)
+        result.compute.instances = static_cast<Count>(std::ceil(real(result.compute.instances) * packed[t]));
     result.utilization = utilization_of(result.computes, real(result.cycles), result.compute);
 
     for (LevelId level = 0; level < design_.levels; ++level) {
@@ -46,12 +51,14 @@ void SparseCounter::describe(const Transfers& transfers, Result& result) const {
             const Stored& tile = stored_[slot(level, t)];
             const AccessCounts actual = total(transfers, level, t, &SparseTransfer::words);
             AccessCounts held = total(transfers, level, t, &SparseTransfer::gated_words);
-            held = {std::min(held.reads, tensor->reads - actual.reads),
-                    std::min(held.fills, tensor->fills - actual.fills),
-                    std::min(held.updates, tensor->updates - actual.updates)};
-            const AccessCounts skipped{tensor->reads - actual.reads - held.reads,
-                                       tensor->fills - actual.fills - held.fills,
-                                       tensor->updates - actual.updates - held.updates};
+            // An overflow below can bring the actual count above the dense one.
+            const AccessCounts saved{std::max<Count>(0, tensor->reads - actual.reads),
+                                     std::max<Count>(0, tensor->fills - actual.fills),
+                                     std::max<Count>(0, tensor->updates - actual.updates)};
+            held = {std::min(held.reads, saved.reads), std::min(held.fills, saved.fills),
+                    std::min(held.updates, saved.updates)};
+            const AccessCounts skipped{saved.reads - held.reads, saved.fills - held.fills,
+                                       saved.updates - held.updates};
             tensor->sparse = {features_.zeros[t].share(),
                               features_.levels[level].formats[t].name,
                               tensor->tile,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sparse/instances.hpp"
 #include "support/names.hpp"
 
 namespace tilebound::sparse {
@@ -60,7 +61,7 @@ void check(const std::string& name, const LevelSparsity& level) {
 }
 
 EliminationRule rule_of(const Elimination& given, LevelId level, const Problem& problem) {
-    EliminationRule rule{given.kind == Elimination::Kind::skipping, level};
+    EliminationRule rule{given.kind != Elimination::Kind::gating, level};
     for (const auto& [target, leaders] : given.options) {
         Condition& option =
             rule.options.emplace_back(Condition{resolve("tensor", problem.tensors, target, given.place)});
@@ -108,9 +109,14 @@ Design design_of(const Spec& spec, Counting reported) {
             own.formatted.add(t);
             design.room[level].formatted.add(t);
         }
-        for (const Elimination& elimination : given.eliminations)
-            features->rules.push_back(rule_of(elimination, level, problem));
+        own.mesh = design.fan_out[level];
+        for (const Elimination& elimination : given.eliminations) {
+            const EliminationRule& rule = features->rules.emplace_back(rule_of(elimination, level, problem));
+            if (elimination.kind != Elimination::Kind::skipping_spatial) continue;
+            for (const Condition& option : rule.options) own.packed_by = own.packed_by | option.leaders;
+        }
     }
+    widen_meshes(design, *features);
     design.sparse = features;
     return design;
 }

@@ -45,6 +45,8 @@ struct LevelFeatures {
     LevelSparsity given{};
     BitSet formatted{};  ///< The tensors that have metadata here.
     PerTensor<TensorFormat> formats{};
+    BitSet packed_by{};  ///< The leaders of its skipping in space.
+    FanOut mesh{};       ///< As built. The design's own has room for the trips that are skipped.
 };
 
 struct Features {

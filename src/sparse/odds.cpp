@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sparse/instances.hpp"
+
 namespace tilebound::sparse {
 
 void Survival::meet(const Survival& other, int tensors) {
@@ -99,7 +101,8 @@ AccessOdds Eliminator::at(LevelId level, TensorId tensor, bool formatted) const 
     return made;
 }
 
-Eliminator::Operations Eliminator::operations(const PerTensor<double>& present, BitSet formatted) const {
+Eliminator::Operations Eliminator::operations(const Tiling& tiling, const PerTensor<double>& present,
+                                              BitSet formatted) const {
     const Features& features = *design_.sparse;
     Survival all;
     BitSet inputs;
@@ -108,6 +111,9 @@ Eliminator::Operations Eliminator::operations(const PerTensor<double>& present, 
         inputs.add(t);
         all.meet(survivals_[survivals_.size() - design_.tensors + t], design_.tensors);
     }
+    Survival packed;
+    packed.actual = packed.unskipped = packed_shares(design_, tiling);
+    all.meet(packed, design_.tensors);
     // An operation of which every operand is absent is never issued. One that lacks some is skipped only if it may be.
     const auto issued = [&](const PerTensor<double>& arriving, bool skipping) {
         double some = 1;
@@ -125,6 +131,17 @@ Eliminator::Operations Eliminator::operations(const PerTensor<double>& present, 
         effectual *= inputs.has(t) ? features.zeros[t].share() : all.actual[t];
     Operations made{features.compute.gating ? std::min(effectual, reached) : reached};
     made.timed = counting_ == Counting::timeloop ? reached : issued(all.unskipped, features.compute.skipping);
+    made.steps = made.timed;
+    const bool skips_absent = features.compute.skipping || inputs == formatted;
+    for (TensorId t = 0; t < design_.tensors; ++t) {
+        // What is skipped in space has saved instances, and so saves no steps.
+        if (packed.unskipped[t] > 0) made.steps /= packed.unskipped[t];
+        const double kept = std::min(all.unskipped[t], skips_absent && inputs.has(t) ? present[t] : 1);
+        const bool by_word = kept < 1 && kept <= features.zeros[t].share() * (1 + 1e-9);
+        if (counting_ == Counting::exact && by_word && packed.unskipped[t] == 1)
+            made.steps *= imbalance(design_, tiling, t);
+    }
+    made.steps = std::min(made.steps, 1.0);
     made.gated = made.timed - made.actual;
     made.gated_there = reached - made.actual;
     made.skipped_there = issued(all.actual, false) - reached;

@@ -46,12 +46,13 @@ public:
         double actual = 1;
         double gated = 0;
         double timed = 1;
+        double steps = 1;  ///< The share of the mapping's steps that take time.
         /// Those that the compute units gate and skip themselves, and pay for.
         double gated_there = 0;
         double skipped_there = 0;
     };
     /// `present` is the share of each input that its innermost keeper's format hands over.
-    [[nodiscard]] Operations operations(const PerTensor<double>& present, BitSet formatted) const;
+    [[nodiscard]] Operations operations(const Tiling& tiling, const PerTensor<double>& present, BitSet formatted) const;
 
 private:
     [[nodiscard]] PerDimension<Count> served_by(const Tiling& tiling, const Nest& nest, LevelId keeper,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "support/names.hpp"
 
@@ -189,6 +190,30 @@ double Zeros::blocks(const Count* extents, Count block) const {
     double mean = 0;
     for (const auto& [nonzeros, chance] : chances(extents)) mean += real(divide_up(nonzeros, block)) * chance;
     return mean;
+}
+
+double Zeros::share_beyond(const Count* extents, Count room) const {
+    double beyond = 0;
+    double all = 0;
+    for (const auto& [nonzeros, chance] : chances(extents)) {
+        beyond += real(std::max<Count>(0, nonzeros - room)) * chance;
+        all += real(nonzeros) * chance;
+    }
+    return all > 0 ? beyond / all : 0;
+}
+
+double Zeros::fullest_over_mean(const Count* extents, Count tiles) const {
+    double fullest = 0;
+    double mean = 0;
+    double one_within = 0;
+    double all_within = 0;
+    for (const auto& [nonzeros, chance] : chances(extents)) {
+        one_within += chance;
+        const double before = std::exchange(all_within, std::pow(std::min(1.0, one_within), real(tiles)));
+        fullest += real(nonzeros) * (all_within - before);
+        mean += real(nonzeros) * chance;
+    }
+    return mean > 0 ? std::max(1.0, fullest / mean) : 1;
 }
 
 }  // namespace tilebound::sparse

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] bool is_even() const {
         return density_.kind == Density::Kind::structured || density_.kind == Density::Kind::uniform;
     }
+    [[nodiscard]] bool is_structured() const { return density_.kind == Density::Kind::structured; }
     [[nodiscard]] Count words(const Count* extents) const;
 
     /// The chance that a tile has a nonzero. It is never below the share.
@@ -29,6 +30,10 @@ public:
     [[nodiscard]] Count most(const Count* extents, double confidence) const;
     /// The mean number of blocks that a tile's nonzeros fill, the last perhaps in part.
     [[nodiscard]] double blocks(const Count* extents, Count block) const;
+    /// The share of all nonzeros that tiles with room for this many cannot hold.
+    [[nodiscard]] double share_beyond(const Count* extents, Count room) const;
+    /// The mean nonzeros of the fullest of so many independent tiles, over those of any tile.
+    [[nodiscard]] double fullest_over_mean(const Count* extents, Count tiles) const;
 
 private:
     /// The chance of each number of nonzeros in a tile, fewest first.

@@ -180,7 +180,7 @@ TEST_CASE("a condition on an unknown tensor is an error at its place, with the n
     }
     CHECK_THAT(refusal(at_buffer("action_optimization: [{type: gating, target: Inputs, condition_on: []}]")),
                mentions("at least one tensor"));
-    CHECK_THAT(
-        refusal(at_buffer("action_optimization: [{type: skipping-spatial, target: Inputs, condition_on: [Weights]}]")),
-        mentions("'skipping_spatial' is not supported"));
+    const Spec spatial =
+        loaded(at_buffer("action_optimization: [{type: skipping-spatial, target: Inputs, condition_on: [Weights]}]"));
+    CHECK(spatial.sparsity.levels.at("Buffer").eliminations.at(0).kind == Elimination::Kind::skipping_spatial);
 }

@@ -258,3 +258,24 @@ TEST_CASE("Every core pays for its other components in every cycle, busy or not"
         CHECK(result.energy_pj * static_cast<double>(result.cycles) == Approx(result.search.value));
     }
 }
+
+TEST_CASE("Each kernel pays for its dispatch") {
+    NetworkSpec spec = on_mesh(sum_then_product(), 2, 1024);
+    spec.chip->dispatch_cycles = 100'000;
+    const Count cycles = placed(spec, Schedule::kernel).cycles;
+    spec.chip->dispatch_cycles = 300'000;
+    CHECK(placed(spec, Schedule::kernel).cycles - cycles == 2 * 200'000);
+}
+
+TEST_CASE("More cores are not slower") {
+    for (const Workload& workload : {feed_forward(), attention(), residual_block()}) {
+        const NetworkSpec spec = on_mesh(workload, 4, 256);
+        Count before = max_count;
+        for (const Count cores : {1, 2, 4, 8, 16}) {
+            const Count cycles =
+                map_network(spec, {.search = {.objective = Objective::delay}, .chip = {.cores = cores}}).cycles;
+            CHECK(cycles <= before);
+            before = cycles;
+        }
+    }
+}

@@ -34,6 +34,29 @@ std::map<Pair, double> balance(const Noc& noc, const NocLoad& load) {
     return net;
 }
 
+TEST_CASE("On a one-way torus, a message takes the network with fewer hops") {
+    Chip chip = grid(5, 4, true);
+    chip.one_way = true;
+    Noc noc(chip, 1);
+    for (const Endpoint from : first_cores(noc.cores())) {
+        for (const Endpoint to : first_cores(noc.cores())) {
+            const Site a = noc.site(from);
+            const Site b = noc.site(to);
+            const Count forward = (b.x - a.x + 5) % 5 + (b.y - a.y + 4) % 4;
+            const Count backward = (a.x - b.x + 5) % 5 + (a.y - b.y + 4) % 4;
+            REQUIRE(sent(noc, from, {to}).latency == std::min(forward, backward));
+        }
+    }
+}
+
+TEST_CASE("A core receives no more than a packet in each issue interval") {
+    Chip chip = grid(2, 1);
+    chip.issue_interval = 100;
+    chip.packet_bytes = 50;
+    Noc noc(chip, 1);
+    CHECK(noc.busiest(sent(noc, 0, {1}, 500)) == Approx(10 * 100));
+}
+
 TEST_CASE("A route goes along X and then Y, the shorter way round a torus, and loses no byte") {
     const bool torus = GENERATE(false, true);
     const Count columns = GENERATE(1, 2, 3, 4, 5);

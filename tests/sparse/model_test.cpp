@@ -6,6 +6,7 @@
 #include "sparse/literal.hpp"
 #include "tilebound/evaluate.hpp"
 #include "tilebound/search.hpp"
+#include "tilebound/simulate.hpp"
 
 using namespace tilebound;
 using namespace tilebound::testing;
@@ -62,7 +63,10 @@ Spec random_design(RandomStream& random) {
 }
 
 std::map<std::string, double> counts_of(const Result& result) {
-    std::map<std::string, double> counts{{"computes", result.computes}, {"steps", result.compute.cycles}};
+    std::map<std::string, double> counts{{"computes", result.computes}, {"steps", 0}};
+    // Those of the mean instance, which does not wait for the fullest.
+    counts["steps"] =
+        static_cast<double>(result.computes + result.sparse->gated) / static_cast<double>(result.compute.instances);
     for (const LevelResult& level : result.levels) {
         for (const TensorResult& tensor : level.tensors) {
             const std::string name = level.name + " " + tensor.name;
@@ -264,5 +268,103 @@ TEST_CASE("The mapper's bound holds for the sparse cost, and it calls optimal on
         CHECK(listed.search->value <= annealed.search->value * (1 + 1e-9));
         const Result again = evaluate(spec, listed.mapping);
         CHECK(again.energy_pj * static_cast<double>(again.cycles) == Approx(listed.search->value));
+    }
+}
+
+TEST_CASE("Instances that skip wait for the one whose tile has the most nonzeros") {
+    Spec spec = gemm(64, 1, 64);
+    spec.sparsity.densities["A"] = {.share = 0.25};
+    spec.sparsity.levels["Registers"].eliminations = {skip("B", {"A"})};
+    for (const Count tile : {1, 4, 16}) {
+        const Mapping mapping{{{"DRAM", {{"k", 64 / tile}, {"m", 32}}, {{"m", 2}}},
+                               {"Buffer", {}, {}, {}, {"A", "B", "Z"}},
+                               {"Registers", {{"k", tile}}}}};
+        RandomStream random(14);
+        constexpr int draws = 20;
+        double steps = 0;
+        const std::size_t a =
+            std::ranges::find(spec.problem.tensors, "A", &Tensor::name) - spec.problem.tensors.begin();
+        for (int i = 0; i < draws; ++i) {
+            const std::vector<bool> words = draw(spec, random)[a];
+            const auto nonzeros = [&](Count from) {
+                return std::count(words.begin() + from, words.begin() + from + tile, true);
+            };
+            // Rows m and m + 32 stand for the two instances.
+            for (Count from = 0; from < 2048; from += tile)
+                steps += static_cast<double>(std::max(nonzeros(from), nonzeros(from + 2048))) / draws;
+        }
+        CHECK(evaluate(spec, mapping).compute.cycles == Approx(steps).epsilon(0.015));
+        CHECK(evaluate(spec, mapping, {.counting = Counting::timeloop}).compute.cycles <= 2048);
+    }
+}
+
+TEST_CASE("The keeper above serves each use of the nonzeros that overflow a tile") {
+    constexpr Count uses = 8;
+    Spec spec = gemm(64, uses, 64);
+    spec.sparsity.densities["A"] = {.share = 0.25};
+    const Mapping mapping{
+        {{"DRAM", {{"m", 64}}}, {"Buffer", {}, {}, {}, {"A", "B", "Z"}}, {"Registers", {{"k", 64}, {"n", uses}}}}};
+    const auto priced = [&](double confidence) {
+        spec.sparsity.levels["Registers"] = {.formats = {{"A", flat(Kind::coordinates)}}, .confidence = confidence};
+        return evaluate(spec, mapping);
+    };
+    const Result roomy = priced(1);
+    const Result tight = priced(0.5);
+    const std::size_t a = std::ranges::find(spec.problem.tensors, "A", &Tensor::name) - spec.problem.tensors.begin();
+    RandomStream random(15);
+    constexpr int draws = 200;
+    double again = 0;
+    for (int i = 0; i < draws; ++i) {
+        const std::vector<bool> words = draw(spec, random)[a];
+        for (auto row = words.begin(); row != words.end(); row += 64) {
+            const Count beyond = std::max<Count>(0, std::count(row, row + 64, true) - at(tight, 2, "A").tile);
+            again += static_cast<double>(beyond * (uses - 1)) / draws;
+        }
+    }
+    CHECK(at(tight, 0, "A").reads - at(roomy, 0, "A").reads == Approx(again).epsilon(0.03));
+    CHECK(tight.energy_pj - roomy.energy_pj == Approx(100 * again).epsilon(0.03));
+}
+
+TEST_CASE("Skipping in space fits twice the trips of 2:4 weights on a mesh, and no other loop") {
+    Spec spec = gemm(4, 8, 16);
+    spec.architecture.compute.instances = 16;
+    spec.sparsity.densities["A"] = {Density::Kind::structured, 0.5};
+    spec.sparsity.levels["Registers"].eliminations = {{Elimination::Kind::skipping_spatial, {{"B", {"A"}}}}};
+    const auto lanes = [&](const std::string& over, Count trips) {
+        const Count k = over == "k" ? 16 / trips : 16;
+        const Count n = over == "n" ? 8 / trips : 8;
+        return evaluate(spec, {{{"Registers", {{"k", k}, {"m", 4}, {"n", n}}, {{over, trips}}}}});
+    };
+    CHECK(lanes("k", 8).compute.cycles == 4 * 8 * 16 / 8);
+    CHECK(lanes("k", 8).computes == 4 * 8 * 16 / 2);
+    CHECK(lanes("k", 8).compute.instances <= 4);
+    CHECK(lanes("k", 4).compute.cycles == 4 * 8 * 16 / 4);
+    CHECK_THROWS_WITH(lanes("n", 8), mentions("need 8 instances along X, but it has 4"));
+    CHECK_THROWS_AS(lanes("k", 16), MappingError);
+    const Result best = search(spec, {.objective = Objective::delay, .work_limit = 50'000});
+    CHECK(best.cycles == 4 * 8 * 16 / 2 / 16);
+    CHECK(best.search->bound <= best.search->value);
+}
+
+TEST_CASE("A sparse design's simulation has the model's counts, and is never faster than its computing") {
+    RandomStream random(16);
+    for (int design = 0; design < 20; ++design) {
+        const Spec spec = random_design(random);
+        const Result model = evaluate(spec, *spec.mapping);
+        const Result run = simulate(spec, *spec.mapping).result;
+        INFO(describe(spec));
+        CHECK(counts_of(run) == counts_of(model));
+        CHECK(run.cycles >= model.compute.cycles - 1);
+    }
+}
+
+TEST_CASE("Coordinates over a window take no more than their bits for each nonzero and rank") {
+    for (const Count taps : {2, 3, 5}) {
+        Spec spec = gemm(1, 1, 1);
+        spec.problem = einsum("Z[p] += W[r] * A[p+r]", {{"p", 16}, {"r", taps}});
+        spec.sparsity.densities["A"] = {.share = 0.5};
+        spec.sparsity.levels["Registers"].formats["A"] = {{{Kind::coordinates, 4, 0}, {Kind::coordinates, 4, 0}}};
+        const Result result = evaluate(spec, {{{"Registers", {{"r", taps}, {"p", 16}}}}});
+        CHECK(at(result, 2, "A").sparse->metadata_bits.fills <= 2 * 4 * (16 + taps - 1));
     }
 }

@@ -112,10 +112,9 @@ private:
         if (!fields) return;
         const Field type = fields->require({"type"}, "this optimization");
         const auto kind = choice(type, "type", {"gating", "skipping", "skipping_spatial"});
-        if (kind == "skipping_spatial")
-            reader_.error(type->value->at, "'skipping_spatial' is not supported; use 'skipping', which skips in time");
-        Elimination elimination{
-            kind == "gating" ? Elimination::Kind::gating : Elimination::Kind::skipping, {}, fields->at().place()};
+        Elimination elimination{.place = fields->at().place()};
+        if (kind == "skipping") elimination.kind = Elimination::Kind::skipping;
+        if (kind == "skipping_spatial") elimination.kind = Elimination::Kind::skipping_spatial;
         const std::vector<Entry> options = list(fields->find({"options"}), reader_);
         if (options.empty()) read_condition(*fields, elimination);
         for (const Entry& option : options) {

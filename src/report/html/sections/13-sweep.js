@@ -110,7 +110,8 @@ function chosenCard() {
   const against = (design) => figures.filter(({of}) => of(recommended) > 0)
     .map(({name, of}) => `${name.toLowerCase()} ${format.times(of(design) / of(recommended))}`).join(', ');
   view.watchers.push((design) => body.replaceChildren(...[
-    html('b', null, `Design ${design.design}`), settingsOf(design).map((one) => `-D ${one}`).join(' '),
+    html('b', null, `Design ${design.design}`),
+    settingsOf(design).map((one) => `-D ${one}`.replace(/^-D design file=/, '')).join(' '),
     ...(hasFigures(design) ? figuresOf(design) : []), design.reason,
     design.design === recommended.design ? 'Recommended: it has the least energy times latency.'
       : hasFigures(design) && `Against the recommended design: ${against(design)}.`,

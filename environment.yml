@@ -1,0 +1,28 @@
+# All that `./dev demo`, `./dev test` and `pip install -e .` need, without root. See docs/install.md.
+name: tilebound
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - cmake>=3.25
+  - make
+  - ninja
+  - cli11
+  - eigen=3.4
+  - fmt
+  - icu
+  - libboost-devel
+  - libconfig
+  - libonnx
+  - libprotobuf
+  - nlohmann_json
+  - tbb-devel
+  - yaml-cpp
+  - python>=3.9
+  - jinja2
+  - pip
+  - pybind11
+  # For the tests
+  - catch2=2.13
+  - distributed
+  - pandas
+  - pytest

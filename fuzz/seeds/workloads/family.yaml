@@ -1,0 +1,7 @@
+family:
+  extends: llama
+  types:
+    llama: {expansion: 4}
+  sizes:
+    ffn_width: expansion * width
+    gated: 0
