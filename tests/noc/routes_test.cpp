@@ -133,8 +133,11 @@ TEST_CASE("A multicast uses each link of its receivers' routes once") {
         const NocLoad tree = sent(noc, cores[0], to, 5);
         REQUIRE(tree.delivered == 6 * 5);
         REQUIRE(tree.latency == singly.latency);
-        for (double& bytes : singly.bytes) bytes = std::min(bytes, 5.0);
-        REQUIRE(tree.bytes == singly.bytes);
+        std::map<std::size_t, double> once;
+        std::map<std::size_t, double> carried;
+        singly.for_each([&](std::size_t resource, double /*bytes*/) { once[resource] = 5; });
+        tree.for_each([&](std::size_t resource, double bytes) { carried[resource] = bytes; });
+        REQUIRE(carried == once);
     }
     if (chips == 1) CHECK(noc.links(sent(noc, 5, first_cores(12)), 1).size() == 11);
 }
