@@ -13,6 +13,12 @@ find_package(nlohmann_json REQUIRED)
 # ONNX's package uses protobuf's target without looking for it.
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
+# The target has a namespace in later releases.
+if(TARGET ONNX::onnx)
+  set(onnx_target ONNX::onnx)
+else()
+  set(onnx_target onnx)
+endif()
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -74,6 +74,7 @@ public:
         for (const LevelMapping& level : spec.mapping.value_or(Mapping{}).levels) {
             for (const std::string& tensor : level.bypass) bypass(level.level, tensor);
         }
+        for (std::size_t at = 0; at < bare_.levels.size(); ++at) make_room(at);
     }
 
     std::vector<MeasuredRun> run() && {
@@ -93,6 +94,19 @@ private:
     void bypass(const std::string& level, const std::string& tensor) {
         for (LevelMapping& own : bare_.levels) {
             if (own.level == level && std::ranges::count(own.bypass, tensor) == 0) own.bypass.push_back(tensor);
+        }
+    }
+
+    /// A level too small for a word of each tensor keeps only those that it must.
+    void make_room(std::size_t at) {
+        const Level& level = spec_.architecture.levels[at];
+        const Count kept = std::ssize(spec_.problem.tensors) - std::ssize(bare_.levels[at].bypass);
+        if (level.capacity.value_or(kept) >= kept) return;
+        for (const Tensor& tensor : spec_.problem.tensors) {
+            if (std::ranges::none_of(spec_.constraints.keeps, [&](const KeepConstraint& keep) {
+                    return keep.keep && keep.level == level.name && keep.tensor == tensor.name;
+                }))
+                bypass(level.name, tensor.name);
         }
     }
 

@@ -62,7 +62,7 @@ std::string free_dataflow_text(const Spec& spec) {
     const bool is_free = spec.architecture.compute.instances > 1 &&
                          std::ranges::none_of(spec.constraints.factors, is_spatial) &&
                          std::ranges::none_of(spec.constraints.orders, is_spatial);
-    return is_free ? "; the design names no dataflow, so that was left free" : "";
+    return is_free ? "; no constraint spreads these dimensions, so the dataflow was left free" : "";
 }
 
 std::string why_unproven(const Design& design, const SearchOptions& options, const Budget& budget,

@@ -21,9 +21,10 @@ std::string text_of(const std::string& name) {
     return "";
 }
 
+/// At the peak clock.
 double architecture_tflops(const std::string& name, const LoadOptions& options) {
     const Architecture design = load({name, "gpt2-ffn"}, options).architecture;
-    return 2e-12 * static_cast<double>(design.compute.instances) / design.cycle_seconds;
+    return 2e-12 * static_cast<double>(design.compute.instances) / design.cycle_seconds / load_gpu({name}, options).gpu.sustained_clock;
 }
 
 }  // namespace

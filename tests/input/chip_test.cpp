@@ -91,7 +91,7 @@ TEST_CASE("a fault in a chip is reported at its line") {
         {"\n    - {at: [columns - 1, 1], bandwidth: 4 GB/s}\n", " []\n", "11", "needs a port"},
         {"1.5 MiB", "1e30", "13", "a size such as"},
         {"memory_size", "memory_sise", "13", "did you mean 'memory_size'"},
-        {"chips: 2", "chips: 2000", "2", "the limit is"},
+        {"chips: 2", "chips: 20000", "2", "the limit is"},
         {"[1, 2]", "{row: 0}, {row: 1}, {row: 2}", "2", "no router has a core"},
     };
     for (const Fault& fault : faults) {
