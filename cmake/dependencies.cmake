@@ -1,4 +1,8 @@
 # What the library is built with. Those that it links are also in tilebound-config.cmake.
+# An active environment made from environment.yml comes before the system.
+if(DEFINED ENV{CONDA_PREFIX} AND IS_DIRECTORY $ENV{CONDA_PREFIX}/include/onnx)
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
 find_package(fmt REQUIRED)
 # <fmt/core.h> is the quick header of older versions. Recent ones declare fmt::format there only on request.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)
@@ -10,8 +14,11 @@ find_package(ICU REQUIRED COMPONENTS uc)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(Libconfig REQUIRED)
 find_package(nlohmann_json REQUIRED)
-# ONNX's package uses protobuf's target without looking for it.
-find_package(Protobuf REQUIRED)
+# ONNX's package uses protobuf's target without always looking for it. Only recent releases describe themselves.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
 find_package(ONNX REQUIRED)
 # The target has a namespace in later releases.
 if(TARGET ONNX::onnx)
@@ -19,6 +26,7 @@ if(TARGET ONNX::onnx)
 else()
   set(onnx_target onnx)
 endif()
+set(onnx_libraries ${onnx_target} ${onnx_target}_proto protobuf::libprotobuf)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -29,7 +29,9 @@ endif()
 list(APPEND tilebound_options_support "-DTILEBOUND_VERSION=\"${PROJECT_VERSION}\"")
 
 # Only one folder needs ONNX's definitions.
-target_link_libraries(tilebound INTERFACE $<LINK_ONLY:${onnx_target}>)
+foreach(library IN LISTS onnx_libraries)
+  target_link_libraries(tilebound INTERFACE $<LINK_ONLY:${library}>)
+endforeach()
 get_target_property(onnx_includes ${onnx_target} INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(tilebound SYSTEM PRIVATE ${onnx_includes} ${Protobuf_INCLUDE_DIRS})
 get_target_property(onnx_definitions ${onnx_target} INTERFACE_COMPILE_DEFINITIONS)

@@ -47,7 +47,7 @@ endforeach()
 
 # The longest starts first.
 set_tests_properties(mapper PROPERTIES COST 100)
-target_link_libraries(onnx_tests PRIVATE ${onnx_target})
+target_link_libraries(onnx_tests PRIVATE ${onnx_libraries})
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 
 add_dependencies(cli_tests programs)

@@ -65,7 +65,8 @@ public:
         for (std::size_t wider = 2; wider <= ports.size() && ports.size() / stride_ * parts > enough; ++wider) {
             if (ports.size() % wider == 0) stride_ = wider;
         }
-        weight_ = static_cast<double>(stride_ * parts) / static_cast<double>(ports.size() * ((parts - 1) / skip_ + 1));
+        const auto sampled = (parts - 1) / skip_ + 1;
+        weight_ = static_cast<double>(stride_ * parts) / static_cast<double>(ports.size() * sampled);
     }
 
     /// With each port of a part's turn, and the share of a part that it stands for. All ports get the same in all.
