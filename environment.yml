@@ -3,6 +3,7 @@ name: tilebound
 channels: [conda-forge]
 dependencies:
   - cxx-compiler
+  - binutils
   - cmake>=3.25
   - make
   - ninja
@@ -17,6 +18,7 @@ dependencies:
   - nlohmann_json
   - tbb-devel
   - yaml-cpp
+  - zlib
   - python>=3.9
   - jinja2
   - pip

@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 from typing import Any, Dict, Iterator, Tuple
 
-import torch
-import transformers
-import yaml
+import torch  # type: ignore
+import transformers  # type: ignore
+import yaml  # type: ignore
 
 FAMILIES = Path(__file__).parent.parent / "specs/family"
 ENCODERS = {"bert", "roberta", "vit", "t5", "mt5", "whisper"}
@@ -26,7 +26,8 @@ VARIANTS: Dict[str, Any] = {
     "nemotron_h": [{"moe_latent_size": 100, "hybrid_override_pattern": "MEM*E-"}],
     "llama4_text": [{"interleave_moe_layer_step": 2}],
     "glm4_moe": [{"use_qk_norm": True, "attention_bias": True, "head_dim": 128}],
-    "falcon": [{"new_decoder_architecture": True, "num_kv_heads": 1}, {"multi_query": False, "parallel_attn": False, "bias": True}],
+    "falcon": [{"new_decoder_architecture": True, "num_kv_heads": 1},
+               {"multi_query": False, "parallel_attn": False, "bias": True}],
     "opt": [{"word_embed_proj_dim": 512, "do_layer_norm_before": False}],
     "cohere": [{"use_qk_norm": True}],
     "phi": [{"qk_layernorm": True}],
@@ -53,14 +54,15 @@ def parameters(kind: str, config: Any) -> int:
             head = 0 if tied else config.vocab_size * config.hidden_size
         else:
             model, head = transformers.AutoModelForCausalLM.from_config(config), 0
-    return int(sum(each.numel() for each in model.parameters())) + head
+    return int(sum(each.numel() for each in model.parameters()) + head)
 
 
 def counted(program: str, config: Dict[str, Any]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "config.json"
         file.write_text(json.dumps(config))
-        done = subprocess.run([program, "network", "tpu", str(file), "--context", "2", "--phase", "prefill", "--no-fuse",
+        done = subprocess.run([program, "network", "tpu", str(file), "--context", "2", "--phase", "prefill",
+                               "--no-fuse",
                                "--time-limit", "0.01", "--json"], capture_output=True, text=True, check=False)
     return json.loads(done.stdout)["parameters"] if done.returncode == 0 else done.stderr
 

@@ -41,7 +41,8 @@ def speed(program: Path, scratch: Path, cases: list[tuple[str, list[str | Path]]
         before = result["fusion"]["unfused"]
         edp = result["energy_pj"] * result["cycles"] / (before["energy_pj"] * before["cycles"])
         row(name, len(result["layers"]), f"{alone.seconds:.2f}", f"{fused.seconds:.2f}", f"{fused.peak_mb:.0f}",
-            f"{result['search']['gap']:.1%}", f"{1 - result['outer_bytes'] / before['outer_bytes']:.0%}", f"{1 - edp:.0%}")
+            f"{result['search']['gap']:.1%}", f"{1 - result['outer_bytes'] / before['outer_bytes']:.0%}",
+            f"{1 - edp:.0%}")
 
 
 def attention_cases() -> list[tuple[str, list[str | Path]]]:
@@ -61,6 +62,7 @@ def main() -> int:
     options = parser.parse_args()
     program = options.bin.resolve() / "tilebound"
 
+    models: list[tuple[str, str, Path | None, list[str]]]
     models = [("ResNet-18 on eyeriss", "eyeriss", options.resnet18, []),
               ("MobileNetV2 on eyeriss", "eyeriss", options.mobilenetv2, []),
               ("Llama-3.1-8B on tpu, 1,024 tokens", "tpu", options.llama, []),

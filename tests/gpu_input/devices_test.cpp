@@ -24,7 +24,8 @@ std::string text_of(const std::string& name) {
 /// At the peak clock.
 double architecture_tflops(const std::string& name, const LoadOptions& options) {
     const Architecture design = load({name, "gpt2-ffn"}, options).architecture;
-    return 2e-12 * static_cast<double>(design.compute.instances) / design.cycle_seconds / load_gpu({name}, options).gpu.sustained_clock;
+    return 2e-12 * static_cast<double>(design.compute.instances) / design.cycle_seconds /
+           load_gpu({name}, options).gpu.sustained_clock;
 }
 
 }  // namespace

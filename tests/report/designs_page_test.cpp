@@ -108,7 +108,7 @@ TEST_CASE("a comparison's page gives ratios, limits and verdicts, and is not tak
     if (page.is_null()) return;
     CHECK(page["sections"] == Names{"comparison", "by-workload", "by-layer"});
     Json& seen = page["value"];
-    CHECK(seen["about"] == "cnn, bert on nvdla, " + name);
+    CHECK(seen["about"] == "cnn; bert on nvdla; " + name);
     CHECK(seen["totals"] == Names{name, "2 ms", "0.5×", "2.00 nJ", "1×", "", "", "0.5 W", "MAC, 80.0% of the time"});
     CHECK(seen["verdicts"] == Names{"baseline", "better", "baseline", "not decided"});
     CHECK(seen["layers"] == Names{"bert.first", "0.5×", "bert.first", "no ratio"});

@@ -118,7 +118,12 @@ Survey survey(const SweepSpec& spec) {
             continue;
         }
         if (std::ranges::count(spec.axes, design_axis, &SweepAxis::name) == 0)
-            found.design = networks.front().settings.design;
+            found.common.design = networks.front().settings.design;
+        for (const auto member : {&Settings::batch, &Settings::context, &Settings::generate}) {
+            for (const auto& network : networks) {
+                if (network.settings.*member) found.common.*member = network.settings.*member;
+            }
+        }
         found.workloads = distinct_names(networks);
         found.warnings = warnings_of(spec, networks);
         refuse_idle_axes(spec, found.models);

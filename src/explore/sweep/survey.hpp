@@ -13,7 +13,7 @@ namespace tilebound::explore {
 struct Survey {
     std::vector<std::size_t> models{};  ///< As in a Trial.
     std::vector<std::string> workloads{};
-    std::string design{};
+    Settings common{};  ///< What all designs share of their design's name, batch and context.
     std::set<std::string> opened{};
     std::vector<Diagnostic> warnings{};
 };

@@ -4,9 +4,11 @@ function aboutRun() {
     kv_precision: cache, defines} = result.settings ?? {};
   const compared = result.baseline == null ? null : result.designs;
   const workloads = compared?.[0].workloads.map(({name}) => name) ?? result.workloads;
-  const workload = workloads?.join(', ') || result.name || result.problem?.name || document.title;
+  // A compared design or workload may have commas in its name.
+  const between = compared ? '; ' : ', ';
+  const workload = workloads?.join(between) || result.name || result.problem?.name || document.title;
   const devices = compared?.map(({name}) => name) ?? distinct(result.gpu_runs?.map(({device}) => device) ?? []);
-  const hardware = devices.join(', ') || design || result.device;
+  const hardware = devices.join(between) || design || result.device;
   const weightFormat = [weights, bits != null && `${+bits.toFixed(3)} bits each`].filter(Boolean).join(', ');
   return [
     hardware ? `${workload} on ${hardware}` : workload,

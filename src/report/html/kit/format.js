@@ -27,7 +27,8 @@ const format = {
   times: (ratio) => `${format.number(ratio)}×`,
   bytes: (bytes) => format.si(bytes, 'B'),
   area: (um2) => (um2 >= 1e5 ? `${format.number(um2 / 1e6)} mm²` : `${format.number(um2)} µm²`),
-  signed: (share) => `${share < 0 ? '−' : share > 0 ? '+' : ''}${format.percent(Math.abs(share))}`,
+  signed: (share) => `${share < 0 ? '−' : share > 0 ? '+' : ''}${format.percent(Math.abs(share))}`
+    .replace(/^[+−]</, '<'),
   /** Only none reads 0.0% and only all reads 100.0%, so that a gap is never rounded away. */
   percent(share) {
     if (share > 0 && share < 0.0005) return '<0.1%';
