@@ -15,6 +15,10 @@ target_precompile_headers(tilebound PRIVATE ${common_headers})
 
 # Optimising takes most of the build, so only the folders with hot loops get more than the least.
 target_compile_options(tilebound PRIVATE ${least_optimised})
+# At that level, g++ 15 cannot compile Eigen's prefetches.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  target_compile_definitions(tilebound PRIVATE EIGEN_DONT_VECTORIZE)
+endif()
 set(folders_at_O1 explore gpu input_gpu manycore)
 set(folders_at_O2 input_syntax_rows network_fusion sim sim_petri sim_timing sim_values sparse)
 set(folders_at_O3 count mapper mapper_exact mapper_uneven mapping model)

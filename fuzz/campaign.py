@@ -23,7 +23,7 @@ LONGEST = {"einsum": 256, "factors": 256, "expressions": 256, "tensors": 1024, "
 # The sources whose words a parser looks for, where they are not those of all of input/.
 SOURCES = {"einsum": "problem/einsum.cpp", "factors": "input/schedule/factors.cpp", "expressions": "expr/*.cpp",
            "traces": "input/gpu/accel_sim*.cpp", "nets": "**/petri*.cpp", "tensors": "input/problem/*.cpp",
-           "onnx": "input/onnx/*.cpp", "workloads": "input/workload/*.cpp", "checkpoints": "explore/sweep/records.cpp"}
+           "onnx": "input/onnx/*.cpp", "workloads": "input/[wf]*/*.cpp", "checkpoints": "explore/sweep/records.cpp"}
 EXTREMES = ["0", "-1", "65536", "2147483648", "4294967296", "4611686018427387904", "9223372036854775807",
             "-9223372036854775808", "1e308", "1e-320", "inf", "nan", "[]", "{}", "null"]
 
