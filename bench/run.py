@@ -122,9 +122,9 @@ def side_by_side(searches: Searches, tilebound: Tilebound, timeloop: Timeloop, c
     """Returns the number of cases for which Timeloop gave no mapping."""
     columns = ("Tilebound seconds", "Timeloop seconds", "Tilebound MB", "Timeloop MB", "Timeloop's EDP / Tilebound's")
     heading(f"Beside Timeloop ({timeloop.algorithm}) on {threads} threads", "Case", *columns)
-    ratios = []
+    ratios, speedups = [], []
     for case in chosen:
-        ours = searches.median(case, threads, *TIMELOOP)
+        ours = searches.median(case, threads)
         try:
             theirs = timeloop.search(case, threads, tilebound)
         except RunFailed as failure:
@@ -132,6 +132,7 @@ def side_by_side(searches: Searches, tilebound: Tilebound, timeloop: Timeloop, c
             row(case.name, f"{ours.usage.seconds:.2f}", "no result", f"{ours.usage.peak_mb:.0f}", "", "")
             continue
         ratios.append(theirs.edp / ours.edp)
+        speedups.append(theirs.usage.seconds / ours.usage.seconds)
         row(
             case.name,
             f"{ours.usage.seconds:.2f}",
@@ -141,7 +142,8 @@ def side_by_side(searches: Searches, tilebound: Tilebound, timeloop: Timeloop, c
             f"{ratios[-1]:.2f}",
         )
     if ratios:
-        row(f"Geometric mean of {len(ratios)}", "", "", "", "", f"{statistics.geometric_mean(ratios):.2f}")
+        row(f"Geometric mean of {len(ratios)}", "", f"{statistics.geometric_mean(speedups):.0f} times as long", "", "",
+            f"{statistics.geometric_mean(ratios):.2f}")
     return len(chosen) - len(ratios)
 
 
