@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "input/files.hpp"
+#include "tilebound/gpu.hpp"
 #include "tilebound/gpu_device.hpp"
 #include "tilebound/search.hpp"
 
@@ -120,4 +121,27 @@ TEST_CASE("a fault in the gpu section is named with its line") {
         CHECK_THROWS_WITH(load_gpu({file}, {.strict = true}), mentions("gpu.yaml:") && mentions(message));
     }
     CHECK_THROWS_WITH(load_gpu({"eyeriss"}), mentions("no file has a 'gpu' section"));
+}
+
+TEST_CASE("a large GEMM in fp8 takes about half the time of one in fp16, and a device without fp8 refuses it") {
+    const Problem gemm = einsum("C[m,n] += A[m,k] * B[k,n]", {{"m", 8192}, {"n", 8192}, {"k", 8192}});
+    const auto seconds = [&](const char* device, GpuPrecision precision) {
+        return predict(gpu_kernel(gemm, {.precision = precision}), load_gpu({device}).gpu).seconds;
+    };
+    CHECK(seconds("h100", fp8) / seconds("h100", fp16) == Approx(0.5).epsilon(0.15));
+    CHECK_THROWS_AS(seconds("a100", fp8), InputError);
+}
+
+TEST_CASE("only a 3 x 3 convolution of stride 1 beats the peak of the lanes, and by less than Winograd's factor 4") {
+    const Gpu gpu = load_gpu({"v100"}).gpu;
+    for (const auto& [stride, taps] : {std::pair{1, 3}, {2, 3}, {1, 5}}) {
+        const std::string step = std::to_string(stride);
+        const Problem layer =
+            einsum("O[n,m,p,q] += W[m,c,r,s] * I[n,c," + step + "*p+r," + step + "*q+s]",
+                   {{"n", 32}, {"m", 512}, {"c", 512}, {"p", 28}, {"q", 28}, {"r", taps}, {"s", taps}});
+        const double at_peak = 2.0 * 32 * 512 * 512 * 28 * 28 * taps * taps / gpu.peak_flops(fp32);
+        const double seconds = predict(gpu_kernel(layer, {.precision = fp32, .tensor_cores = false}), gpu).seconds;
+        CHECK((seconds < at_peak) == (stride == 1 && taps == 3));
+        CHECK(seconds > at_peak / 4);
+    }
 }

@@ -211,7 +211,7 @@ TEST_CASE("A bad chip is refused with its cause") {
         CHECK_THROWS_WITH(Noc(chip, 1), mentions(cause));
     };
     refused([](Chip& chip) { chip.rows = 0; }, "at least 1");
-    refused([](Chip& chip) { chip.rows = chip.columns = max_count; }, "16384 routers");
+    refused([](Chip& chip) { chip.rows = chip.columns = max_count; }, "65536 routers");
     refused([](Chip& chip) { chip.link.bandwidth = chip.chip_link.bandwidth = 0; }, "link's bandwidth");
     refused([](Chip& chip) { chip.link.latency = -1; }, "link's latency");
     refused([](Chip& chip) { chip.chip_link.energy_pj = std::nan(""); }, "link's energy");
@@ -223,7 +223,7 @@ TEST_CASE("A bad chip is refused with its cause") {
     refused([](Chip& chip) { chip.ports[0].bandwidth = 0; }, "port's bandwidth");
     refused([](Chip& chip) { chip.without_core = {{0, 0}, {1, 0}, {1, 0}}; }, "no router has a core");
     CHECK_THROWS_AS(Noc(grid(2, 1), 0), InputError);
-    CHECK_THROWS_WITH(Noc(grid(2, 1), max_count), mentions("16384 routers"));
+    CHECK_THROWS_WITH(Noc(grid(2, 1), max_count), mentions("65536 routers"));
 }
 
 }  // namespace

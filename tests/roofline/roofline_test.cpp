@@ -178,6 +178,20 @@ TEST_CASE("Tensor FLOPs follow the device, the name, the option, and above all t
                             {"sm__ops_path_tensor_src_bf16_dst_fp32.sum", "", "50"}}) == 950);
 }
 
+TEST_CASE("From Hopper on, only the counters of operations make a count of FLOPs complete") {
+    const auto is_complete = [](const std::string& capability, Rows more) {
+        for (const char* name : {"dadd", "dmul", "dfma", "hadd", "hmul", "hfma"})
+            more.push_back({instruction(name), "inst", "0"});
+        return read(header + launch(usual_and(more), "0,k," + capability)).kernels.at(0).flops_complete;
+    };
+    for (const char* instructions : {"0", "10"}) {
+        CHECK(is_complete("8.0", {{"sm__inst_executed_pipe_tensor.sum", "inst", instructions}}));
+        CHECK(!is_complete("9.0", {{"sm__inst_executed_pipe_tensor.sum", "inst", instructions}}));
+    }
+    CHECK(is_complete("9.0", {{"sm__ops_path_tensor_src_fp16.sum", "", "900"}}));
+    CHECK_THAT(ncu_command({"app"}), mentions("sm__ops_path_tensor_src_fp8.sum"));
+}
+
 TEST_CASE("A saved result is overlaid, and names stay text in the chart and the page") {
     const Folder folder;
     const std::string saved = folder.write("npu.json", R"({"format": 1, "cycles": 100, "computes": 800,
