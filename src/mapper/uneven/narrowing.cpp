@@ -34,7 +34,7 @@ void Region::propagate() {
 void Region::narrow_column(DimensionId d) {
     const Count size = slots_->design().sizes[d];
     const int slots = slots_->size();
-    Cell* column = &cells_[d * width_];
+    Cell* column = cells_.data() + (d * width_);
     const auto narrow_extent = [&](int slot, Count least, Count most) {
         if (least > column[slot].extent.least) grown_slots_.add(slot);
         narrow(column[slot].extent, d, least, most);

@@ -62,7 +62,7 @@ public:
     [[nodiscard]] bool empty() const { return empty_; }
 
     [[nodiscard]] const Slots& slots() const { return *slots_; }
-    [[nodiscard]] std::span<const Cell> column(DimensionId d) const { return {&cells_[d * width_], width_}; }
+    [[nodiscard]] std::span<const Cell> column(DimensionId d) const { return {cells_.data() + (d * width_), width_}; }
     [[nodiscard]] TripRange trips(int slot, DimensionId d) const { return cells_[d * width_ + slot].trips; }
     /// Of one trip of a slot's loop, which is the extent of the slots before it.
     [[nodiscard]] TripRange stride(int slot, DimensionId d) const {
