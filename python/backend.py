@@ -41,8 +41,9 @@ TAG = f"{PYTHON}-{PYTHON}{sys.abiflags}-{re.sub('[-.]', '_', sysconfig.get_platf
 
 
 def get_requires_for_build_wheel(config_settings: object = None) -> List[str]:
-    """The system's pybind11 serves the Pythons that every version from 2.10 on knows."""
+    """The system's pybind11 serves the Pythons that every version from 2.10 on knows. Conda's serves its own."""
     usable = sys.version_info < (3, 12) and Path("/usr/include/pybind11").is_dir()
+    usable = usable or (Path(sys.prefix, "conda-meta").is_dir() and Path(sys.prefix, "include/pybind11").is_dir())
     return [] if usable else ["pybind11>=2.13"]
 
 
