@@ -1,4 +1,5 @@
 // Hugging Face configs. The small model is 32 wide, with 4 heads of 8 in 2 groups, 6 blocks and 100 tokens.
+#include "common/macs.hpp"
 #include "input/workloads.hpp"
 
 using namespace tilebound;
@@ -18,16 +19,6 @@ Workload model_of(const std::string& text, const WorkloadOptions& options = {}) 
     return network_of(text, {}, options).workload;
 }
 
-std::int64_t computes(const Workload& workload) {
-    std::int64_t all = 0;
-    for (const Layer& layer : workload.layers) {
-        std::int64_t each = layer.kind == Layer::Kind::mapped ? layer.repeats : 0;
-        for (const Dimension& dimension : layer.problem.dimensions) each *= dimension.size;
-        all += each;
-    }
-    return all;
-}
-
 constexpr int attention_weights = 2 * 32 * 32 + 2 * 32 * 16;
 constexpr int block_weights = attention_weights + 3 * 32 * 80;
 
@@ -38,10 +29,10 @@ TEST_CASE("a Llama's parameters, cache and computes are those of the formulas") 
     CHECK(prefill.language_model.value().parameters == 6 * (block_weights + 2 * 32) + 32 + 2 * 100 * 32);
     CHECK(prefill.language_model.value().kv_bytes_per_token == 6 * 2 * 16 * 2);
     CHECK(prefill.phases.at(0).tokens == 30);
-    CHECK(computes(prefill) == 6 * 30 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
+    CHECK(macs(prefill) == 6 * 30 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
     const Workload decode = model_of(config("llama"), {.phase = Phases::decode, .batch = 3, .context = 10});
     CHECK(decode.phases.at(0).tokens == 3);
-    CHECK(computes(decode) == 6 * 3 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
+    CHECK(macs(decode) == 6 * 3 * (block_weights + 2 * 10 * 32) + 3 * 100 * 32);
 }
 
 TEST_CASE("GPT-2 has the parameters of its published checkpoint") {
@@ -93,7 +84,7 @@ TEST_CASE("a mixture runs the experts that its tokens touch, on exactly their ro
     CHECK(sizes_of(layer_named(model(3), "decode.expert_up_proj")).at("G") == 4);
     CHECK(sizes_of(layer_named(model(3), "decode.busy_expert_up_proj")) ==
           Sizes{{"G", 1}, {"N", 2}, {"M", 80}, {"C", 32}});
-    for (std::int64_t batch = 2; batch < 20; ++batch) CHECK(computes(model(batch)) == batch * computes(model(1)));
+    for (std::int64_t batch = 2; batch < 20; ++batch) CHECK(macs(model(batch)) == batch * macs(model(1)));
 }
 
 TEST_CASE("latent attention caches its latents, and decodes from them") {
@@ -102,15 +93,15 @@ TEST_CASE("latent attention caches its latents, and decodes from them") {
     constexpr int weights = 32 * 4 * 8 + 32 * 14 + 12 * 4 * (6 + 5) + 4 * 5 * 32 + 3 * 32 * 80;
     const Workload decode = model_of(text, {.phase = Phases::decode, .context = 10});
     CHECK(decode.language_model.value().kv_bytes_per_token == 6 * 14 * 2);
-    CHECK(computes(decode) == 6 * (weights + 4 * 10 * (14 + 12)) + 100 * 32);
-    CHECK(computes(model_of(text, {.phase = Phases::prefill, .context = 10})) ==
+    CHECK(macs(decode) == 6 * (weights + 4 * 10 * (14 + 12)) + 100 * 32);
+    CHECK(macs(model_of(text, {.phase = Phases::prefill, .context = 10})) ==
           6 * 10 * (weights + 4 * 10 * (8 + 5)) + 100 * 32);
 }
 
 TEST_CASE("a scan's decode step does not grow with the context") {
     const std::string text = config("mamba2", R"(, "num_heads": 8, "state_size": 5, "n_groups": 2)");
     for (const std::int64_t context : {1, 5000}) {
-        CHECK(computes(model_of(text, {.phase = Phases::decode, .context = context})) ==
+        CHECK(macs(model_of(text, {.phase = Phases::decode, .context = context})) ==
               6 * (32 * (2 * 64 + 2 * 10 + 8) + 64 * 5 + 64 * 32) + 100 * 32);
     }
 }
@@ -151,7 +142,7 @@ TEST_CASE("a user's family extends a shipped one") {
             .workload;
     };
     const std::string start = "family:\n  extends: transformer\n  types: {mine: {expansion: 3}}\n";
-    CHECK(computes(load_with(start + "  sizes: {gated: 0, ffn_width: expansion * width}")) ==
+    CHECK(macs(load_with(start + "  sizes: {gated: 0, ffn_width: expansion * width}")) ==
           6 * (attention_weights + 2 * 32 + 2 * 32 * 96) + 100 * 32);
     for (const auto& [more, cause] : std::map<std::string, std::string>{
              {"  sizes: {ffn_width: 2 * widht}", "mine.yaml:4:"},
@@ -187,10 +178,10 @@ TEST_CASE("a quantization_config sets the widths of the modules that it does not
 TEST_CASE("a request does the work of each of its steps, and keeps the cache of its last") {
     for (const std::int64_t steps : {1, 3, 100}) {
         const Workload request = model_of(config("llama"), {.batch = 2, .context = 10, .generate = steps});
-        std::int64_t all = computes(model_of(config("llama"), {.phase = Phases::prefill, .batch = 2, .context = 10}));
+        std::int64_t all = macs(model_of(config("llama"), {.phase = Phases::prefill, .batch = 2, .context = 10}));
         for (std::int64_t step = 1; step <= steps; ++step)
-            all += computes(model_of(config("llama"), {.phase = Phases::decode, .batch = 2, .context = 10 + step}));
-        CHECK(computes(request) == all);
+            all += macs(model_of(config("llama"), {.phase = Phases::decode, .batch = 2, .context = 10 + step}));
+        CHECK(macs(request) == all);
         std::int64_t cache = 0;
         for (const Value& value : request.values) cache += value.kind == Value::Kind::cache ? value.stored.value() : 0;
         CHECK(cache == 2 * (10 + steps) * 6 * 2 * 16);
@@ -217,7 +208,7 @@ TEST_CASE("a Qwen mixture has shared experts and dense blocks") {
                  {.phase = Phases::decode, .context = 1});
     CHECK(layer_named(workload, "decode.dense.up_proj").repeats == 4);
     CHECK(layer_named(workload, "decode.sparse.shared_up_proj").operation == "ffn_up");
-    CHECK(computes(workload) ==
+    CHECK(macs(workload) ==
           6 * (attention_weights + 2 * 32) + 4 * 3 * 32 * 80 + 2 * (11 * 32 + 3 * 32 * (3 * 7 + 20)) + 100 * 32);
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/catch.hpp"
 #include "common/folder.hpp"
+#include "common/macs.hpp"
 #include "input/onnx/onnx.hpp"
 
 namespace tilebound::test {
@@ -35,16 +36,6 @@ inline std::string sizes(const Layer& layer) {
     std::string text;
     for (const auto& [name, size] : layer.problem.dimensions) text += name + std::to_string(size);
     return text;
-}
-
-inline std::int64_t macs(const Workload& workload) {
-    std::int64_t all = 0;
-    for (const Layer& layer : workload.layers) {
-        std::int64_t each = layer.kind == Layer::Kind::mapped ? layer.repeats : 0;
-        for (const Dimension& dimension : layer.problem.dimensions) each *= dimension.size;
-        all += each;
-    }
-    return all;
 }
 
 /// A model with these inputs and nodes, whose output is `y`.
