@@ -22,6 +22,7 @@ constexpr std::int64_t never = -1;
 // A signal handler can reach only globals.
 sem_t wake_relay;
 std::atomic<std::int64_t> first_signal_at = never;
+std::atomic<int> fatal_signal = 0;
 std::atomic<int> deferrals = 0;
 
 /// Never destroyed, since a signal may come while the program exits.
@@ -30,24 +31,32 @@ std::stop_source& stop_source() {
     return *source;
 }
 
-/// A signal handler may not request a stop, which runs callbacks. Those end the plug-ins.
-void relay() {
+void await_signal() {
     while (sem_wait(&wake_relay) != 0) continue;
-    stop_source().request_stop();
-    if (deferrals == 0) std::_Exit(static_cast<int>(Exit::interrupted));
 }
 
-void on_signal(int /*number*/) {
+/// A signal handler may not request a stop, which runs callbacks. Those end the plug-ins, so every exit comes after
+/// them.
+void relay() {
+    await_signal();
+    stop_source().request_stop();
+    if (deferrals > 0 && fatal_signal == 0) await_signal();
+    if (const int number = fatal_signal; number != 0) {
+        (void)std::signal(number, SIG_DFL);
+        (void)std::raise(number);
+    }
+    std::_Exit(static_cast<int>(Exit::interrupted));
+}
+
+void on_signal(int number) {
     const int saved_errno = errno;
+    if (number != SIGINT) fatal_signal = number;
     timespec time{};
     clock_gettime(CLOCK_MONOTONIC, &time);
     const std::int64_t now = time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
     std::int64_t first = never;
-    if (first_signal_at.compare_exchange_strong(first, now)) {
+    if (first_signal_at.compare_exchange_strong(first, now) || number != SIGINT || now - first > echo_milliseconds)
         sem_post(&wake_relay);
-    } else if (now - first > echo_milliseconds) {
-        std::_Exit(static_cast<int>(Exit::interrupted));
-    }
     errno = saved_errno;
 }
 
@@ -60,6 +69,11 @@ void listen_for_ctrl_c() {
     action.sa_handler = on_signal;
     action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
+    for (const int number : {SIGTERM, SIGHUP}) {
+        struct sigaction inherited {};
+        sigaction(number, nullptr, &inherited);
+        if (inherited.sa_handler != SIG_IGN) sigaction(number, &action, nullptr);  // As under nohup.
+    }
 }
 
 std::stop_token ctrl_c() { return stop_source().get_token(); }

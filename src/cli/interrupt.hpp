@@ -5,7 +5,7 @@
 
 namespace tilebound::cli {
 
-/// Once, when the program starts.
+/// Once, when the program starts. SIGTERM and SIGHUP also end the plug-ins, and are never deferred.
 void listen_for_ctrl_c();
 
 /// The first Ctrl-C requests its stop.

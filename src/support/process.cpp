@@ -11,6 +11,8 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <system_error>
 #include <tuple>
@@ -78,10 +80,14 @@ private:
     std::array<int, 2> ends_{-1, -1};
 };
 
-/// Leads a process group of its own, so that what it starts can be ended with it.
+/// Leads a process group of its own, so that what it starts can be ended with it. The stop watches it from before
+/// its start until after its end, since the program may exit as soon as `request_stop` returns.
 class Child {
 public:
     Child(std::vector<std::string> words, const std::array<int, 3>& streams) {
+        on_stop_.emplace(thread_stop, [this] { end(); });
+        const std::lock_guard starting(mutex_);
+        check_stop();
         std::vector<char*> arguments;
         arguments.reserve(words.size() + 1);
         for (std::string& word : words) arguments.push_back(word.data());
@@ -99,30 +105,29 @@ public:
         sigemptyset(&signals);
         posix_spawnattr_setsigmask(&settings, &signals);
         posix_spawnattr_setflags(&settings, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-        const int error = posix_spawnp(&id_, arguments.front(), &files, &settings, arguments.data(), environ);
+        pid_t id = 0;
+        const int error = posix_spawnp(&id, arguments.front(), &files, &settings, arguments.data(), environ);
         posix_spawnattr_destroy(&settings);
         posix_spawn_file_actions_destroy(&files);
         check(error);
+        id_ = id;
     }
     ~Child() {
-        if (!ours_) return;
         end();
-        while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+        on_stop_.reset();
+        while (id_ != 0 && waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
     }
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
 
-    void end() const {
-        kill(-id_, SIGKILL);
-        kill(id_, SIGKILL);
-    }
-
     /// Nothing while it runs, and then how it failed. It is not reaped yet, so that its id cannot be reused.
     std::optional<std::string> ending() {
+        if (id_ == 0) return "";
         siginfo_t info{};
         if (waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0) {
             // A host that ignores SIGCHLD leaves no status to read.
-            ours_ = false;
+            const std::lock_guard lock(mutex_);
+            id_ = 0;
             return "";
         }
         if (info.si_pid == 0) return std::nullopt;
@@ -131,8 +136,16 @@ public:
     }
 
 private:
-    pid_t id_ = 0;
-    bool ours_ = true;
+    void end() {
+        const std::lock_guard lock(mutex_);
+        if (id_ == 0) return;
+        kill(-id_, SIGKILL);
+        kill(id_, SIGKILL);
+    }
+
+    std::mutex mutex_;
+    pid_t id_ = 0;  ///< Zero while there is no process of ours to end.
+    std::optional<std::stop_callback<std::function<void()>>> on_stop_;
 };
 
 using Ending = std::pair<ProcessEnd, std::string>;
@@ -144,7 +157,6 @@ Ending converse(const std::vector<std::string>& words, std::string_view input, c
     Pipe out(Pipe::reading);
     Pipe err(Pipe::reading);
     Child child(words, {in[Pipe::reading], out[Pipe::writing], err[Pipe::writing]});
-    const std::stop_callback on_stop(thread_stop, [&] { child.end(); });
     // The input's reading end stays open here, so that a child that does not read raises no SIGPIPE.
     out.close(Pipe::writing);
     err.close(Pipe::writing);

@@ -27,11 +27,11 @@ def is_gone(process):
         return True
 
 
-def interrupted(words, is_busy):
+def interrupted(words, is_busy, by=signal.SIGINT):
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as run:
         try:
             wait_until(is_busy)
-            run.send_signal(signal.SIGINT)
+            run.send_signal(by)
             return run.wait(PATIENCE), run.stderr.read()
         finally:
             run.kill()
@@ -52,6 +52,27 @@ def plug_in(conv1d):
     "calibrate gpt2-ffn runs.csv", "sweep gpt2-ffn --vary PE.meshY=3,6"])
 def test_a_command_ends_with_its_hung_plug_in(line, plug_in):
     assert interrupted(["tilebound", *line.split(), *HUNG.split()], plug_in)[0] == 130
+
+
+@pytest.mark.parametrize("by", [signal.SIGTERM, signal.SIGHUP])
+def test_a_terminated_command_ends_its_plug_in(by, plug_in):
+    words = ["env", "--default-signal", "tilebound", "network", "gpt2-ffn", *HUNG.split()]
+    assert interrupted(words, plug_in, by)[0] in (-by, 130)
+
+
+@pytest.mark.parametrize("line", ["network gpt2-ffn", "sweep gpt2-ffn --vary PE.meshY=3,6 --threads 2"])
+def test_a_plug_in_ends_however_early_the_stop_comes(line, conv1d):
+    """It sends Ctrl-C as its first act. On one busy core that is often before its parent has run again."""
+    Path("hang").write_text("#!/bin/sh\necho $$ >> ids\nkill -INT $PPID\nexec sleep 1000\n")
+    os.chmod("hang", 0o755)
+    on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*on_one_core, sys.executable, "-c", "while True: pass"]) as load:
+        try:
+            runs = [subprocess.run([*on_one_core, "tilebound", *line.split(), *HUNG.split()]) for _ in range(25)]
+        finally:
+            load.kill()
+    assert {run.returncode for run in runs} == {130}
+    wait_until(lambda: all(map(is_gone, Path("ids").read_text().split())))
 
 
 @pytest.mark.parametrize("call", ["load(", "network(", "sweep(vary={'PE.meshY': [3, 6]}, "])
