@@ -4,43 +4,26 @@
 
 namespace tilebound {
 
-Count TileCounter::steps(const Tiling& tiling, std::span<const TemporalLoop> loops) const {
-    if (loops.empty()) return 1;
-    if (tiling.cut().empty()) return loops.front().trips * loops.front().passes;
-    Count all = 1;
-    for (const TemporalLoop& loop : loops) all *= trips_unless(tiling.cut(), loop);
-    for (const DimensionId d : tiling.cut()) {
-        // The steps are numbers with a digit for each loop, and this is the largest that lies within the size.
-        Count last = 0;
-        Count room = design_.sizes[d] - 1;
-        for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-            if (loop->dimension != d) continue;
-            const Count digit = std::min(loop->trips - 1, room / loop->stride);
-            last = last * loop->trips + digit;
-            room -= digit * loop->stride;
-        }
-        all *= last + 1;
-    }
-    return all;
-}
-
-Count TileCounter::new_tiles(const Tiling& tiling, TensorId tensor, LevelId level) const {
+Count TileCounter::new_even_tiles(const Tiling& tiling, TensorId tensor, LevelId level) const {
     const Shape& shape = design_.shapes[tensor];
+    const auto steps = [](std::span<const TemporalLoop> loops) {
+        return loops.empty() ? 1 : loops.front().trips * loops.front().passes;
+    };
     auto loops = tiling.above(level);
-    if (design_.exceptions[level].no_reuse.has(tensor)) return steps(tiling, loops);
+    if (design_.exceptions[level].no_reuse.has(tensor)) return steps(loops);
     while (!loops.empty() && !shape.moving.has(loops.front().dimension)) loops = loops.subspan(1);
-    Count tiles = steps(tiling, loops);
+    Count tiles = steps(loops);
     // Within a window, a trip of one loop can undo the rewinding of those inside it.
     Move rewind = 0;
     for (; !loops.empty() && !shape.plain.has(loops.front().dimension); loops = loops.subspan(1)) {
         const Move trip = shape.move[loops.front().dimension] * loops.front().stride;
-        if (trip == rewind) tiles -= steps(tiling, loops) - steps(tiling, loops.subspan(1));
+        if (trip == rewind) tiles -= steps(loops) - steps(loops.subspan(1));
         rewind += trip * (loops.front().trips - 1);
     }
     return tiles;
 }
 
-void TileCounter::count_streams(const Tiling& tiling, Transfers& transfers) {
+void TileCounter::count_streams(const Tiling& tiling, std::span<const DimensionEdge> edges, Transfers& transfers) {
     transfers.streams.clear();
     for (LevelId child = 1; child < design_.levels; ++child) {
         for (const TensorId t : tiling.kept(child) - design_.exceptions[child].no_coalesce) {
@@ -52,8 +35,9 @@ void TileCounter::count_streams(const Tiling& tiling, Transfers& transfers) {
                 groups *= fan_out_.groups(design_.shapes[t], tiling.fan_out(level),
                                           !design_.exceptions[level].no_multicast.has(t));
             }
-            transfers.streams.push_back(
-                {t, parent, child, new_tiles(tiling, t, child), Words(tiling.tile(child, t)), groups});
+            const Count tiles =
+                tiling.cut().empty() ? new_even_tiles(tiling, t, child) : cut_.new_tiles(tiling, edges, t, child);
+            transfers.streams.push_back({t, parent, child, tiles, Words(tiling.tile(child, t)), groups});
         }
     }
 }

@@ -1,6 +1,7 @@
 // The tiles and rows that carry the transfers, for a design whose time depends on more than the words.
 #pragma once
 
+#include "count/cut_tiles.hpp"
 #include "count/fan_out.hpp"
 #include "count/transfers.hpp"
 
@@ -9,18 +10,18 @@ namespace tilebound {
 /// Holds only scratch memory.
 class TileCounter {
 public:
-    explicit TileCounter(const Design& design) : design_(design) {}
+    explicit TileCounter(const Design& design) : design_(design), cut_(design) {}
 
-    void count_streams(const Tiling& tiling, Transfers& transfers);
+    /// The edges are read only if the tiling is cut.
+    void count_streams(const Tiling& tiling, std::span<const DimensionEdge> edges, Transfers& transfers);
     void count_rows(const Tiling& tiling, Transfers& transfers) const;
 
 private:
-    [[nodiscard]] Count new_tiles(const Tiling& tiling, TensorId tensor, LevelId level) const;
-    /// The steps that these loops make before the problem's edge.
-    [[nodiscard]] Count steps(const Tiling& tiling, std::span<const TemporalLoop> loops) const;
+    [[nodiscard]] Count new_even_tiles(const Tiling& tiling, TensorId tensor, LevelId level) const;
 
     const Design& design_;
     FanOutCounter fan_out_;
+    CutTileCounter cut_;
 };
 
 }  // namespace tilebound

@@ -21,6 +21,8 @@ public:
     explicit UnevenCounter(const Design& design);
 
     void count(const Tiling& tiling, Transfers& transfers);
+    /// Of the tiling last counted, by dimension.
+    [[nodiscard]] std::span<const DimensionEdge> edges() const { return edges_; }
 
 private:
     using PerClass = std::array<Count, 2 * max_loops_of_a_dimension + 1>;

@@ -34,7 +34,7 @@ bool Model::count(const Nest& nest) {
     } else {
         uneven_.count(tiling_, transfers_);
     }
-    if (pricer_.time().depends_on_tiles()) tiles_.count_streams(tiling_, transfers_);
+    if (pricer_.time().depends_on_tiles()) tiles_.count_streams(tiling_, uneven_.edges(), transfers_);
     if (!design_.bursty.empty()) tiles_.count_rows(tiling_, transfers_);
     // Timeloop takes an unfinished sum for an ordinary word.
     if (counting_ == Counting::exact && !design_.widened.empty()) design_.widen(nest.kept, transfers_.sum_bits);

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "common/catch.hpp"
+#include "common/random_cases.hpp"
 #include "tilebound/evaluate.hpp"
 #include "tilebound/search.hpp"
 #include "tilebound/simulate.hpp"
@@ -149,6 +150,20 @@ TEST_CASE("A tile of outputs waits for the pipeline, unless enough buffers hide 
     rows.compute.latency = 101;
     CHECK(rows.modelled() == (32 + 3 * 100) / 2 + 100);
     CHECK(rows.simulated() == 2 * (8 + 100) + 8);
+}
+
+TEST_CASE("A level stalls for the tiles that the simulator fetches, however the edges cut them") {
+    constexpr std::int64_t stall = 100'000'000;  // Far longer than all the rest.
+    for (std::uint64_t seed = 0; seed < 3000; ++seed) {
+        Spec spec = testing::random_case(seed, {.forwarding_percent = 10, .uneven_percent = 90});
+        std::vector<Level>& levels = spec.architecture.levels;
+        if (levels.size() < 2) continue;
+        levels[1 + seed % (levels.size() - 1)].tile_stall = stall;
+        INFO("seed " << seed << "\n" << testing::describe(spec));
+        const std::int64_t modelled = evaluate(spec, *spec.mapping).cycles;
+        const std::int64_t simulated = simulate(spec, *spec.mapping).result.cycles;
+        CHECK(modelled / stall == simulated / stall);
+    }
 }
 
 TEST_CASE("The mapper chooses large tiles where each tile costs time") {

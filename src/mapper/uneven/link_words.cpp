@@ -82,6 +82,7 @@ void LinkWords::list_moves() {
 void LinkWords::add_move(int slot, DimensionId d) {
     FirstMove move{slot, BitSet::only(d)};
     const Passes::LoneTrip& lone = passes_.lone_trip(slot, d);
+    move.lone_steps = lone.share;
     if (shape_.windowed.has(d)) {
         move.window = shape_.window_number[d];
         const Reach end = passes_.reach(slot, shape_.moving - shape_.window_of(d).dimensions, Counting::in_every_pass);
@@ -94,7 +95,8 @@ void LinkWords::add_move(int slot, DimensionId d) {
                      std::min(lone.share, lone.indices / indices_.least(d, of_first))};
     }
     for (FirstMove& other : moves_) {
-        if (other.slot == slot && !other.slide && !move.slide && other.lone == move.lone)
+        if (other.slot == slot && !other.slide && !move.slide && other.lone == move.lone &&
+            other.lone_steps == move.lone_steps)
             return other.dimensions.add(d);
     }
     moves_.push_back(move);
@@ -214,13 +216,30 @@ void LinkWords::count_sharing(BitSet merged, Parts& parts) const {
     }
 }
 
-LinkFlow LinkWords::after(const FirstMove& move, const Parts& parts, double repeats, bool first) {
-    const double lone = move.lone[first ? 1 : 0];
+double LinkWords::visits(const FirstMove& move, double lone, double repeats, double far) const {
     const bool hidden = cancels_ || (move.slide && move.slide->hides_lone_trip());
-    const double visits = (1 - lone) * repeats + (hidden ? 0 : lone * parts.far);
+    return (1 - lone) * repeats + (hidden ? 0 : lone * far);
+}
+
+// All but the lone trips of the first move end the run there, and so do those of any loop that is sure to.
+template <class Lone>
+double LinkWords::most_lone(const Lone& lone) const {
+    double most = 0;
+    double of_sure = 1;
+    for (const FirstMove& move : moves_) {
+        most = std::max(most, lone(move));
+        if (move.slot == near_.slot && !(move.dimensions & near_.ending).empty())
+            of_sure = std::min(of_sure, lone(move));
+    }
+    return std::min(most, of_sure);
+}
+
+LinkFlow LinkWords::after(const FirstMove& move, const Parts& parts, double repeats, bool first) {
+    const double visits = this->visits(move, move.lone[first ? 1 : 0], repeats, parts.far);
     if (!move.slide) return {parts.windows * visits, visits};
-    const double slid = std::max(move.slide->words(indices_, parts.counted), parts.touched_in[move.window]);
-    return {parts.windows / parts.whole[move.window] * slid * visits, visits};
+    const auto [all, sure] = move.slide->words(indices_, parts.counted);
+    const double slid = std::max(std::max(all, parts.touched_in[move.window]) * visits, sure * repeats);
+    return {parts.windows / parts.whole[move.window] * slid, visits};
 }
 
 LinkFlow LinkWords::flow(int of_case, Viewer viewer) {
@@ -234,15 +253,7 @@ LinkFlow LinkWords::whole_flow(int of_case, Viewer viewer) {
     if (of_case != any_case) {
         flow = after(moves_[of_case - 1], part, part.always, viewer.first);
     } else if (shape_.windows.empty()) {
-        // All but the lone trips of the first move end the run there, and so do those of any loop that is sure to.
-        double lone = 0;
-        double of_sure = 1;
-        for (const FirstMove& move : moves_) {
-            const double own = move.lone[viewer.first ? 1 : 0];
-            lone = std::max(lone, own);
-            if (move.slot == near_.slot && !(move.dimensions & near_.ending).empty()) of_sure = std::min(of_sure, own);
-        }
-        lone = std::min(lone, of_sure);
+        const double lone = most_lone([&](const FirstMove& move) { return move.lone[viewer.first ? 1 : 0]; });
         flow.words = flow.visits = (1 - lone) * part.near + lone * part.far;
     } else {
         for (const FirstMove& move : moves_)
@@ -262,13 +273,22 @@ LinkFlow LinkWords::whole_flow(int of_case, Viewer viewer) {
 double LinkWords::tiles(int of_case) {
     const BitSet steps = slots_.temporal() & slots_.above(child_);
     if (reuses_ && !simple_) return indices_.least(shape_.plain, steps) * repeats(steps, swept_);
-    double moving = 1;
-    for (int i = 0; i < std::ssize(moves_); ++i) {
-        if (moves_[i].slide && (of_case == any_case || of_case == i + 1))
-            moving = std::min(moving, moves_[i].slide->moving_share());
+    const double near = of_case == any_case ? repeats(steps, near_) : indices_.least(lacking_, steps);
+    const auto far = [&](double lone) { return lone > 0 ? repeats(steps, far_) : 0; };
+    const auto after = [&](const FirstMove& move) {
+        const double moving = move.slide ? move.slide->moving_share() : 1;
+        return moving < 1 ? moving * near : visits(move, move.lone_steps, near, far(move.lone_steps));
+    };
+    double repeated = near;
+    if (of_case != any_case) {
+        repeated = after(moves_[of_case - 1]);
+    } else if (shape_.windows.empty()) {
+        const double lone = most_lone([](const FirstMove& move) { return move.lone_steps; });
+        repeated = (1 - lone) * near + lone * far(lone);
+    } else {
+        for (const FirstMove& move : moves_) repeated = std::min(repeated, after(move));
     }
-    const double repeated = of_case == any_case ? repeats(steps, near_) : indices_.least(lacking_, steps);
-    return std::max(1.0, indices_.least(shape_.moving, steps) * repeated * moving * share_);
+    return std::max(1.0, indices_.least(shape_.moving, steps) * repeated * share_ * (1 - 1e-14));
 }
 
 }  // namespace tilebound::uneven

@@ -50,6 +50,7 @@ private:
         BitSet dimensions;  ///< Loops that do the same share an entry.
         /// The share of the words in a pass of one trip: among all instances, and at the first.
         std::array<double, 2> lone{};
+        double lone_steps = 0;  ///< The same, of the steps.
         int window = 0;
         std::optional<Slide> slide{};
     };
@@ -79,6 +80,11 @@ private:
     void count_windows(Viewer viewer, Parts& parts);
     void count_sharing(BitSet merged, Parts& parts) const;
     [[nodiscard]] double repeats(BitSet counted, const Reach& run);
+    /// Of `repeats`, with the share `lone` in passes of one trip, which repeat only `far` times.
+    [[nodiscard]] double visits(const FirstMove& move, double lone, double repeats, double far) const;
+    /// For a tensor without windows, whichever loop moves it first: the most that `lone` can be.
+    template <class Lone>
+    [[nodiscard]] double most_lone(const Lone& lone) const;
     [[nodiscard]] LinkFlow after(const FirstMove& move, const Parts& parts, double repeats, bool first);
 
     const Slots& slots_;

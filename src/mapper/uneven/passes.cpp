@@ -21,6 +21,26 @@ double Passes::passes_per_trip(int slot, DimensionId d) {
     return std::min(2 / (trips + 1), 1 / trips + 1 / all_trips(slot, d));
 }
 
+bool Passes::whole_blocks(int slot, DimensionId d) const {
+    const TripRange stride = region_->stride(slot, d);
+    return stride.least == stride.most && slots_.design().sizes[d] % stride.least == 0;
+}
+
+double Passes::own_steps_of_next(int slot, DimensionId d, BitSet before) {
+    const BitSet own = BitSet::only(d);
+    const Reach next = reach(slot, BitSet::first(slots_.design().dimensions), Counting::any_loop, before | own);
+    double share = 1;
+    for (const int at : slots_.temporal() - BitSet::first(slot)) {
+        if (at > next.slot) break;
+        BitSet possible = region_->loops_at(at).may;
+        if (at == next.slot) possible = possible & (next.inside | next.ending);
+        if (at == slot && region_->order(slot).placed.has(d)) possible = possible - before;
+        for (const DimensionId other : possible - own)
+            share = std::min(share, alike_trips(at, other) ? 1 - passes_per_trip(at, other) : 0);
+    }
+    return share;
+}
+
 // The last pass has one trip if what the whole passes leave of the size is no more than a stride.
 Passes::LoneTrip Passes::find_lone_trip(int slot, DimensionId d) {
     if (outer_loops(slot, d).empty()) return {};

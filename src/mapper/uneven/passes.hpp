@@ -52,6 +52,19 @@ public:
     [[nodiscard]] double passes_per_trip(int slot, DimensionId d);
     /// Whether none of its passes is cut short.
     [[nodiscard]] bool all_full(int slot, DimensionId d) const;
+    /// Whether its stride is known, and divides the size.
+    [[nodiscard]] bool whole_blocks(int slot, DimensionId d) const;
+    /// Whether no fan-out outside it divides the dimension.
+    [[nodiscard]] bool one_instance(int slot, DimensionId d) const {
+        return (region_->loops_over(d).may & slots_.spatial() & outside(slot)).empty();
+    }
+    /// Whether every instance makes all its trips, with tiles of one size.
+    [[nodiscard]] bool alike_trips(int slot, DimensionId d) const {
+        return whole_blocks(slot, d) && one_instance(slot, d);
+    }
+    /// The least share of its passes that begin with a step of the very next loop. Only loops over `before` may lie
+    /// inside it in its slot.
+    [[nodiscard]] double own_steps_of_next(int slot, DimensionId d, BitSet before);
 
     enum class Counting { any_loop, in_every_pass };
     /// Of the loops over these dimensions from a slot outwards. Those that the slot has `behind` it are passed over.

@@ -19,24 +19,20 @@ Slide::Slide(const Region& region, Passes& passes, const Shape& shape, LevelId c
         std::max(real(along_x_.extent.least) * (spread - 1), real(region.stride(slot, x).least - along_x_.extent.most));
     overlaps_ = along_y_.step * real(along_y_.extent.most - 1) + 1 > along_x_.step * (gap_ + 1);
 
-    runs_[0] = runs_[1] = run_until(passes, end, {});
-    if (runs_[1].landing == Landing::zero) {
-        const TripRange stride = region.stride(slot, x);
-        const bool whole_blocks = stride.least == stride.most && slots.design().sizes[x] % stride.least == 0;
-        const bool one_instance = (region.loops_over(x).may & slots.spatial() & outside(slot)).empty();
-        const double trips = passes.all_trips(slot, x);
-        const double own = real(std::max<Count>(2, region.trips(slot, x).least));
-        const double firsts = one_instance ? passes.passes_per_trip(slot, x) : 1 / own + 1 / trips;
-        own_share_ = std::max(0.0, 1 - firsts * (whole_blocks ? 1 : trips / (trips - 1)));
-    }
-    if (runs_[1].landing == Landing::elsewhere && !(overlaps_ && runs_[1].slots.several())) return;
-
     const Region::Order& order = region.order(slot);
     BitSet before = BitSet::first(max_dimensions);
     if (order.placed.has(x)) {
         before = {};
         for (int i = 0; order.innermost[i] != x; ++i) before.add(order.innermost[i]);
     }
+    runs_[0] = runs_[1] = run_until(passes, end, {});
+    // A tile that the edge cuts along y may slide without leaving the one before.
+    const TripRange rows = along_y_.extent;
+    const bool may_shrink = rows.most > 1 && (rows.least < rows.most || slots.design().sizes[y_] % rows.least != 0);
+    if (runs_[1].landing == Landing::zero || (runs_[1].landing == Landing::slide && may_shrink))
+        moving_share_ = std::max(0.0, 1 - still_share(passes, before - shape.moving));
+    if (runs_[1].landing == Landing::elsewhere && !(overlaps_ && runs_[1].slots.several())) return;
+
     const BitSet still = BitSet::first(slots.design().dimensions) - shape.moving;
     const Reach pause = passes.reach(slot, still, Passes::Counting::any_loop, before);
     if (pause.ending.empty()) return;
@@ -44,6 +40,26 @@ Slide::Slide(const Region& region, Passes& passes, const Shape& shape, LevelId c
     for (const DimensionId d : pause.ending& pause.inside)
         beyond_ = std::min(beyond_, passes.passes_per_trip(pause.slot, d));
     if (!pause.ending.several()) beyond_ = passes.passes_per_trip(pause.slot, *pause.ending.begin());
+}
+
+// Only the first trip of a pass can find the tile in place. A short last pass is rewound less than the others, so the
+// steps of the next loop cannot land on zero after both kinds.
+double Slide::still_share(Passes& passes, BitSet before) const {
+    const TripRange trips = region_->trips(slot_, x_);
+    const Count least = std::max<Count>(2, trips.least);
+    if (!passes.alike_trips(slot_, x_)) {
+        const double all = passes.all_trips(slot_, x_);
+        const double firsts =
+            passes.one_instance(slot_, x_) ? passes.passes_per_trip(slot_, x_) : 1 / real(least) + 1 / all;
+        return firsts * (passes.whole_blocks(slot_, x_) ? 1 : all / (all - 1));
+    }
+    const double firsts = passes.passes_per_trip(slot_, x_);
+    if (passes.all_full(slot_, x_)) return firsts;
+    const double spoilt = passes.own_steps_of_next(slot_, x_, before);
+    const Count all = region_->slots().design().sizes[x_] / region_->stride(slot_, x_).least;
+    const double of_least = (real(divide_up(all, least)) - (all > least && all % least != 0 ? spoilt : 0)) / real(all);
+    const double of_longer = trips.most > least ? std::max(1 / real(least + 1), (2 - spoilt) / real(least + 2)) : 0;
+    return std::min(firsts, std::max(of_least, of_longer));
 }
 
 Slide::Run Slide::run_until(Passes& passes, const Reach& end, const Reach& other_end) const {
@@ -94,7 +110,7 @@ Slide::Landing Slide::landing(const Passes& passes, BitSet over_x, BitSet over_y
     return slides ? Landing::slide : Landing::elsewhere;
 }
 
-double Slide::words(Indices& indices, BitSet counted) const {
+Slide::Words Slide::words(Indices& indices, BitSet counted) const {
     WindowSide x = along_x_;
     WindowSide y = along_y_;
     x.indices = indices.least(x_, counted);
@@ -102,9 +118,11 @@ double Slide::words(Indices& indices, BitSet counted) const {
     const auto of = [&](const Run& run) {
         const bool restarts = overlaps_ && run.landing == Landing::elsewhere;
         const double passes = restarts ? indices.least(x_, counted - inside_ - run.slots) : 0;
-        return window_words(x, y, {gap_, passes}) * (run.landing == Landing::zero ? own_share_ : 1);
+        return window_words(x, y, {gap_, passes}) * (run.landing == Landing::zero ? moving_share_ : 1);
     };
-    return beyond_ == 1 ? of(runs_[1]) : (1 - beyond_) * of(runs_[0]) + beyond_ * of(runs_[1]);
+    const double far = of(runs_[1]);
+    return {beyond_ == 1 ? far : (1 - beyond_) * of(runs_[0]) + beyond_ * far,
+            runs_[1].landing == Landing::zero ? far : 0};
 }
 
 // That pass fetches at most one whole tile. So does the first, and every other trip fetches a slab.

@@ -20,10 +20,14 @@ public:
 
     /// Whether it can fetch less than every tile whole.
     [[nodiscard]] bool saves() const { return overlaps_ || moving_share() < 1; }
-    /// The words along the window, for the instances that the `counted` slots tell apart.
-    [[nodiscard]] double words(Indices& indices, BitSet counted) const;
-    /// The least share of the steps that move the tile.
-    [[nodiscard]] double moving_share() const { return runs_[1].landing == Landing::zero ? own_share_ : 1; }
+    struct Words {
+        double all = 0;   ///< If no pass has one trip.
+        double sure = 0;  ///< Whatever such a pass saves.
+    };
+    /// Along the window, for the instances that the `counted` slots tell apart.
+    [[nodiscard]] Words words(Indices& indices, BitSet counted) const;
+    /// The least share of the steps that bring new words.
+    [[nodiscard]] double moving_share() const { return moving_share_; }
     /// Whether a pass of one trip may cost less than `words` has for it, even once.
     [[nodiscard]] bool hides_lone_trip() const { return beyond_ < 1; }
     /// The most of those words that a pass of one trip takes, given its share of the trips.
@@ -39,6 +43,8 @@ private:
         Landing landing = Landing::elsewhere;
     };
 
+    /// The most steps that bring no new word, as a share. Loops over `before` may lie inside the sliding one.
+    [[nodiscard]] double still_share(Passes& passes, BitSet before) const;
     [[nodiscard]] Run run_until(Passes& passes, const Reach& end, const Reach& other_end) const;
     [[nodiscard]] Landing landing(const Passes& passes, BitSet over_x, BitSet over_y) const;
 
@@ -51,7 +57,7 @@ private:
     WindowSide along_y_;
     double gap_ = 0;
     bool overlaps_ = false;
-    double own_share_ = 0;  ///< Of the slabs: those of the sliding loop's own steps.
+    double moving_share_ = 1;
     /// Most runs end at a loop that moves nothing. The share `beyond_` of them passes it.
     std::array<Run, 2> runs_;
     double beyond_ = 1;
