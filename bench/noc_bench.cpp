@@ -34,6 +34,9 @@ Chip wormhole() {
     return chip;
 }
 
+/// From the start of a kernel, in that trace too. A schedule has this time in its `dispatch_cycles`.
+constexpr double first_read = 310;
+
 std::vector<PacketRate> wormhole_packets() { return {{128, 5.5}, {256, 10.1}, {512, 18}, {1024, 27.4}, {2048, 30}}; }
 
 Count wormhole_read_latency(Site reader, Site holder) {
@@ -77,15 +80,14 @@ Trace read_trace(const Noc& noc, const std::string& path) try {
     throw std::runtime_error(path + ": " + error.what());
 }
 
-/// Without their recorded times: each reader asks for its packets one after another, from the start.
-std::vector<Message> at_derived_times(std::vector<Message> messages, Count interval) {
-    std::map<std::pair<Endpoint, Routing>, double> next;
-    for (Message& message : messages) {
-        message.issued =
-            std::exchange(next[{message.to, message.routing}], next[{message.to, message.routing}] + real(interval));
-        message.latency.reset();
-    }
-    return messages;
+/// As a schedule has them: one stream for all the reads between two places, and no times.
+NocLoad streams_of(Noc& noc, const std::vector<Message>& messages) {
+    std::map<std::tuple<Endpoint, Endpoint, Routing>, double> bytes;
+    for (const Message& message : messages) bytes[{message.from, message.to, message.routing}] += message.bytes;
+    NocLoad load;
+    noc.record(true);
+    for (const auto& [way, size] : bytes) noc.send(load, std::get<0>(way), std::get<1>(way), size, std::get<2>(way));
+    return load;
 }
 
 bool check_traces(const std::string& folder) {
@@ -97,17 +99,13 @@ bool check_traces(const std::string& folder) {
     std::ranges::sort(paths);
     Noc noc(wormhole(), 1);
     std::array<double, 3> means{};
-    fmt::print("| Trace | Measured cycles | As in schedules | Timed | Timed, as recorded |\n|---|--:|--:|--:|--:|\n");
+    fmt::print("| Trace | Measured cycles | As in schedules | Static | Timed, as recorded |\n|---|--:|--:|--:|--:|\n");
     for (const auto& path : paths) {
         const Trace trace = read_trace(noc, path.string());
-        NocLoad load;
-        for (const Message& message : trace.messages)
-            noc.send(load, message.from, message.to, message.bytes, message.routing);
-        const auto timed = [&](const std::vector<Message>& messages) {
-            return std::ranges::max(replay(noc, messages, {true, wormhole_packets()}));
-        };
-        const std::array predicted{noc.cycles(load), timed(at_derived_times(trace.messages, noc.chip().issue_interval)),
-                                   timed(trace.messages)};
+        const NocLoad load = streams_of(noc, trace.messages);
+        const std::array predicted{first_read + replayed_cycles(noc, load),
+                                   first_read + noc.busiest(load) + real(load.latency),
+                                   std::ranges::max(replay(noc, trace.messages, {true, wormhole_packets()}))};
         fmt::print("| {} | {:.0f} |", path.stem().string(), trace.cycles);
         for (std::size_t i = 0; i < means.size(); ++i) {
             const double error = percent_off(predicted[i], trace.cycles);

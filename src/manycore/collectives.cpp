@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "manycore/replay.hpp"
+
 namespace tilebound::manycore {
 namespace {
 
@@ -62,8 +64,9 @@ private:
     }
 
     void add(const NocLoad& round, double times) {
-        done_.cycles += noc_.cycles(round) * times;
+        done_.cycles += replayed_cycles(noc_, round) * times;
         done_.load.add(round, times);
+        done_.load.streams.clear();  // The rounds are never under way together.
     }
 
     Noc& noc_;

@@ -12,6 +12,7 @@ void NocLoad::add(const NocLoad& other, double times) {
         const Page& part = other.pages_[other.places_[at] - 1];
         for (std::size_t i = 0; i < page_size; ++i) sum[i] += part[i] * times;
     }
+    for (const auto& [route, bytes] : other.streams) streams.push_back({route, bytes * times});
     delivered += other.delivered * times;
     energy_pj += other.energy_pj * times;
     latency = std::max(latency, other.latency);

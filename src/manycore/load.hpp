@@ -4,11 +4,18 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "support/count.hpp"
 
 namespace tilebound::manycore {
+
+struct Route {
+    /// The sender's interface, the links, and the receivers'. With one receiver they are in this order.
+    std::vector<std::uint32_t> resources{};
+    Count latency = 0;
+};
 
 /// Messages that are under way together. Most loads touch a small part of a large machine, so it has only those pages.
 class NocLoad {
@@ -16,6 +23,11 @@ public:
     double delivered = 0;  ///< Bytes, once for each receiver other than the sender.
     double energy_pj = 0;
     Count latency = 0;  ///< Of the slowest message, were it alone and empty.
+    struct Stream {
+        std::shared_ptr<const Route> route;
+        double bytes = 0;
+    };
+    std::vector<Stream> streams;  ///< The messages themselves, if they were sent while the NoC recorded.
 
     /// Through a link, a core's interface or a port.
     void charge(std::size_t resource, double bytes) { page(resource / page_size)[resource % page_size] += bytes; }

@@ -145,7 +145,7 @@ private:
         return std::ranges::max_element(by_phase, {}, [](const auto& phase) { return phase.second; })->second;
     }
 
-    /// With the better order of the cores.
+    /// With the order of the cores that the static estimate finds better.
     template <class Make>
     void add(Schedule schedule, Make make) {
         std::optional<Tried> kept;
@@ -155,6 +155,7 @@ private:
             one.segments = make(*one.placer, one.order);
             if (!kept || value(one) < value(*kept)) kept = std::move(one);
         }
+        replay(machine_, *kept->placer, kept->segments);
         tried_.push_back(std::move(*kept));
     }
 

@@ -56,14 +56,16 @@ Route Noc::route(Endpoint from, Endpoint to, Routing routing) const {
     const auto offset = [&](Endpoint end) {
         return routing == Routing::backward && end < cores_ ? bandwidths_.size() : 0;
     };
-    Route found{{inlet(to) + offset(to)}, chip_.message_latency};
+    Route found{{}, chip_.message_latency};
+    const auto pass = [&](std::size_t resource) { found.resources.push_back(static_cast<std::uint32_t>(resource)); };
+    pass(inlet(to) + offset(to));
     for (std::size_t at = routers_[to]; at != routers_[from];) {
         const Arrival& hop = last_hop(routers_[from], at, routing);
-        found.resources.push_back(hop.resource);
+        pass(hop.resource);
         found.latency += hop.link->latency;
         at = hop.from;
     }
-    found.resources.push_back(2 * from + offset(from));
+    pass(2 * from + offset(from));
     std::ranges::reverse(found.resources);
     return found;
 }
@@ -85,11 +87,16 @@ void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, doubl
     reached_[source] = ++message_;
     latencies_[source] = chip_.message_latency;
     bool sent = false;
+    Route tree;
+    const auto charge = [&](std::size_t resource) {
+        load.charge(resource, bytes);
+        if (records_) tree.resources.push_back(static_cast<std::uint32_t>(resource));
+    };
     for (const Endpoint receiver : to) {
         if (receiver == from) continue;
         sent = true;
         load.delivered += bytes;
-        load.charge(inlet(receiver) + (receiver < cores_ ? interfaces : 0), bytes);
+        charge(inlet(receiver) + (receiver < cores_ ? interfaces : 0));
         branch_.clear();
         for (std::size_t at = routers_[receiver]; reached_[at] != message_; at = branch_.back().second->from) {
             reached_[at] = message_;
@@ -100,21 +107,26 @@ void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, doubl
             latencies_[hop->first] = latencies_[previous] + link->latency;
             // The routes between two chips share one link, which a message crosses once.
             if (std::exchange(charged_[resource], message_) == message_) continue;
-            load.charge(resource, bytes);
+            charge(resource);
             load.energy_pj += bytes * link->energy_pj;
         }
-        load.latency = std::max(load.latency, latencies_[routers_[receiver]]);
+        tree.latency = std::max(tree.latency, latencies_[routers_[receiver]]);
     }
-    if (sent) load.charge(2 * from + (from < cores_ ? interfaces : 0), bytes);
+    if (!sent) return;
+    charge(2 * from + (from < cores_ ? interfaces : 0));
+    load.latency = std::max(load.latency, tree.latency);
+    if (records_) load.streams.push_back({std::make_shared<const Route>(std::move(tree)), bytes});
+}
+
+double Noc::attainable(std::size_t resource) const {
+    const std::size_t own = resource < bandwidths_.size() ? resource : resource - bandwidths_.size();
+    if (chip_.issue_interval == 0 || !is_core_inlet(own)) return bandwidths_[own];
+    return std::min(bandwidths_[own], real(chip_.packet_bytes) / real(chip_.issue_interval));
 }
 
 double Noc::busiest(const NocLoad& load) const {
     double most = 0;
-    const double issuing = real(chip_.issue_interval) / real(chip_.packet_bytes);
-    load.for_each([&](std::size_t resource, double bytes) {
-        const std::size_t own = resource < bandwidths_.size() ? resource : resource - bandwidths_.size();
-        most = std::max({most, bytes / bandwidths_[own], own < 2 * cores_ && own % 2 == 1 ? bytes * issuing : 0});
-    });
+    load.for_each([&](std::size_t resource, double bytes) { most = std::max(most, bytes / attainable(resource)); });
     return most;
 }
 

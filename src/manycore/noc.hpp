@@ -23,11 +23,6 @@ enum class Routing {
     backward,  ///< Down Y and then down X, with core interfaces of its own.
 };
 
-struct Route {
-    std::vector<std::size_t> resources{};  ///< The sender's interface, the links in order, and the receiver's.
-    Count latency = 0;
-};
-
 class Noc {
 public:
     /// As many chips as this many cores take. Throws InputError.
@@ -46,6 +41,9 @@ public:
     [[nodiscard]] std::span<const Endpoint> ports_of(std::size_t first_chip, std::size_t last_chip) const;
     [[nodiscard]] std::span<const Endpoint> ports_of(std::size_t chip) const { return ports_of(chip, chip); }
 
+    /// While it records, loads keep their messages, so that they can be replayed.
+    void record(bool on) { records_ = on; }
+
     /// One message, along a tree of routes. On a one-way chip, its first receiver decides the network.
     void send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes,
               Routing routing = Routing::shortest);
@@ -58,10 +56,15 @@ public:
     /// The interfaces, the links, and then the backward network's core interfaces.
     [[nodiscard]] std::size_t resources() const { return bandwidths_.size() + 2 * cores_; }
     [[nodiscard]] double bandwidth(std::size_t resource) const { return bandwidths_[resource % bandwidths_.size()]; }
+    [[nodiscard]] bool is_core_inlet(std::size_t resource) const {
+        const std::size_t own = resource < bandwidths_.size() ? resource : resource - bandwidths_.size();
+        return own < 2 * cores_ && own % 2 == 1;
+    }
+    /// A core receives no faster than it can ask.
+    [[nodiscard]] double attainable(std::size_t resource) const;
 
     /// The cycles that the most loaded link, interface or port needs.
     [[nodiscard]] double busiest(const NocLoad& load) const;
-    [[nodiscard]] double cycles(const NocLoad& load) const { return busiest(load) + static_cast<double>(load.latency); }
     /// The slowest message from a core to the first, and then the slowest one back.
     [[nodiscard]] Count barrier() const { return barrier_; }
 
@@ -102,6 +105,7 @@ private:
     std::vector<std::array<Arrival, 8>> arrivals_;
     std::vector<LinkLoad> ends_;  ///< Of each link.
     Count barrier_ = 0;
+    bool records_ = false;
     // Scratch for `send`:
     std::size_t message_ = 0;
     std::vector<std::size_t> reached_;

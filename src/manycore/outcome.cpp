@@ -45,9 +45,9 @@ std::vector<PlacedRepeats> runs_of(const Machine& machine, const Segments& segme
             runs.pieces = saturating_sum(runs.pieces, segment.pieces);
             runs.loadings += segment.loads_weights ? 1 : 0;
             runs.cycles += (placed.choice->figures.cycles + segment.wait_after(*placed.choice)) * real(segment.pieces) +
-                           segment.dispatching / real(std::ssize(segment.layers));
+                           segment.times.dispatching / real(std::ssize(segment.layers));
             runs.held_bits = std::max(runs.held_bits, placed.held_bits);
-            runs.chip_cycles += segment.figures.cycles * busy(placed) / all_busy;
+            runs.chip_cycles += segment.times.figures.cycles * busy(placed) / all_busy;
         }
     }
     return all;
@@ -174,10 +174,11 @@ std::vector<Track> timeline(const Machine& machine, const Segments& segments) {
     std::size_t spans = 0;
     double start = 0;
     for (const Segment& segment : segments) {
-        if (segment.loading > 0 && spans < most_spans)
-            tracks.front().spans.push_back({"weights", start, start + segment.loading});
+        if (segment.times.loading > 0 && spans < most_spans)
+            tracks.front().spans.push_back({"weights", start, start + segment.times.loading});
         for (Count piece = 0; piece < segment.pieces && spans < most_spans; ++piece) {
-            double at = start + segment.dispatching + segment.loading + static_cast<double>(piece) * segment.interval;
+            double at = start + segment.times.dispatching + segment.times.loading +
+                        static_cast<double>(piece) * segment.times.interval;
             for (std::size_t i = 0; i < segment.layers.size(); ++i, ++spans) {
                 const Placed& placed = segment.layers[i];
                 while (std::ssize(tracks) < placed.stage + 2)
@@ -187,7 +188,7 @@ std::vector<Track> timeline(const Machine& machine, const Segments& segments) {
                 at = end + segment.wait_after(*placed.choice);
             }
         }
-        start += segment.figures.cycles;
+        start += segment.times.figures.cycles;
     }
     for (Track& track : tracks) track.complete = spans < most_spans;
     std::erase_if(tracks, [](const Track& track) { return track.spans.empty(); });
@@ -206,7 +207,7 @@ void add_phases(const Machine& machine, const Segments& segments, const std::vec
         made.cycles = 0;
         for (const Segment& segment : segments)
             made.cycles += machine.graph.layer(segment.first).phase == phase.name
-                               ? whole_cycles(Duration(segment.figures.cycles)).count()
+                               ? whole_cycles(Duration(segment.times.figures.cycles)).count()
                                : 0;
         made.tokens_per_second =
             static_cast<double>(made.tokens) / (static_cast<double>(made.cycles) * network.cycle_seconds);
@@ -226,7 +227,7 @@ ScheduleResult summary(Schedule schedule, const Segments& segments, Count cores)
             split.compute += weight * choice.computing;
             split.communication += weight * (choice.figures.cycles - choice.computing - choice.waiting);
         }
-        split.communication += segment.loading;
+        split.communication += segment.times.loading;
     }
     split.waiting = std::max(0.0, sum.cycles - split.compute - split.communication);
     return {schedule, cores, whole_cycles(Duration(sum.cycles)).count(), sum.energy_pj, split};

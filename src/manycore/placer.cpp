@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "manycore/experts.hpp"
+#include "manycore/replay.hpp"
 #include "model/level_cost.hpp"
 #include "support/names.hpp"
 
@@ -113,19 +114,19 @@ std::string Placer::key_of(const Offer& offer) const {
     return key;
 }
 
-void Placer::route(const Offer& offer, Way& way) const {
+void Placer::route(Way& way) const {
     const network::Graph& graph = machine_.graph;
     Noc& noc = machine_.noc;
     // Values are interleaved over the memories of the stage's chips.
-    const auto ports = noc.ports_of(noc.chip_of(offer.cores.front()), noc.chip_of(offer.cores.back()));
+    const auto ports = noc.ports_of(noc.chip_of(way.offered.front()), noc.chip_of(way.offered.back()));
     way.loads.resize(way.homes.size());
     for (std::size_t t = 0; t < way.homes.size(); ++t) {
-        Spread spread = spread_of(graph.layer(offer.layer), way.whole, way.split, t, way.cores);
+        Spread spread = spread_of(graph.layer(way.layer), way.whole, way.split, t, way.cores);
         if (!way.whole.tensors[t].output) {
-            const std::size_t value = graph.operand({offer.layer, t}).value;
+            const std::size_t value = graph.operand({way.layer, t}).value;
             const bool local = graph.value(value).kind != Value::Kind::activation && !graph.writer(value);
-            way.loads[t] = offer.writers[t] != nullptr ? from_cores(noc, offer.writers[t]->output, spread)
-                                                       : from_memory(noc, ports, spread, local);
+            way.loads[t] = way.writers[t] != nullptr ? from_cores(noc, way.writers[t]->output, spread)
+                                                     : from_memory(noc, ports, spread, local);
             continue;
         }
         if (way.homes[t] == Home::memory) {
@@ -141,33 +142,47 @@ void Placer::route(const Offer& offer, Way& way) const {
     }
 }
 
-void Placer::price(const std::shared_ptr<const Way>& way, Count offered, std::vector<Choice>& choices) const {
+Choice Placer::priced(const std::shared_ptr<const Way>& way, std::size_t option) const {
     const Noc& noc = machine_.noc;
     const auto cores = static_cast<double>(way->cores.size());
-    for (std::size_t option = 0; option < way->solution->options().size(); ++option) {
-        const Result part = way->solution->result(option);
-        const PieceMessages traffic = traffic_of(*way, part);
-        Figures figures{part.energy_pj * cores + traffic.stream.energy_pj + energy_of(machine_, traffic.exchange) +
-                        energy_of(machine_, way->reduction.load)};
-        for (const TensorResult& tensor : part.levels.front().tensors) {
-            const double copies = traffic.copies[index_named(way->whole.tensors, tensor.name).value()];
-            figures.energy_pj -= tensor.energy_pj * (cores - copies);
-            figures.accesses += static_cast<double>(tensor.reads + tensor.updates) * copies;
-        }
-        Count inner = part.compute.cycles;
-        for (std::size_t level = 1; level < part.levels.size(); ++level)
-            inner = std::max(inner, part.levels[level].cycles);
-        const auto computing = static_cast<double>(inner);
-        const double even = std::max(static_cast<double>(part.cycles), noc.busiest(traffic.stream));
-        const double busiest = std::max(even, computing * way->imbalance);
-        const double moving = noc.cycles(traffic.exchange) + real(traffic.stream.latency) + way->reduction.cycles;
-        figures.cycles = real(whole_cycles(Duration(busiest + moving)).count());
-        double idle_pj = 0;
-        for (std::size_t other = 0; other < part.others.size(); ++other) idle_pj += machine_.leak_pj(other);
-        const double others_pj = idle_pj * real(offered) * figures.cycles;
-        figures.energy_pj += others_pj - idle_pj * cores * real(part.cycles);
-        choices.push_back({way, option, figures, computing, busiest - even, idle_pj, others_pj});
+    const Result part = way->solution->result(option);
+    const PieceMessages traffic = traffic_of(*way, part);
+    Figures figures{part.energy_pj * cores + traffic.stream.energy_pj + energy_of(machine_, traffic.exchange) +
+                    energy_of(machine_, way->reduction.load)};
+    for (const TensorResult& tensor : part.levels.front().tensors) {
+        const double copies = traffic.copies[index_named(way->whole.tensors, tensor.name).value()];
+        figures.energy_pj -= tensor.energy_pj * (cores - copies);
+        figures.accesses += static_cast<double>(tensor.reads + tensor.updates) * copies;
     }
+    Count inner = part.compute.cycles;
+    for (std::size_t level = 1; level < part.levels.size(); ++level) inner = std::max(inner, part.levels[level].cycles);
+    const auto computing = static_cast<double>(inner);
+    const double streaming = replayed_cycles(noc, traffic.stream) - real(traffic.stream.latency);
+    const double even = std::max(real(part.cycles), streaming);
+    const double busiest = std::max(even, computing * way->imbalance);
+    const double moving = replayed_cycles(noc, traffic.exchange) + real(traffic.stream.latency) + way->reduction.cycles;
+    figures.cycles = real(whole_cycles(Duration(busiest + moving)).count());
+    double idle_pj = 0;
+    for (std::size_t other = 0; other < part.others.size(); ++other) idle_pj += machine_.leak_pj(other);
+    const double others_pj = idle_pj * real(std::ssize(way->offered)) * figures.cycles;
+    figures.energy_pj += others_pj - idle_pj * cores * real(part.cycles);
+    return {way, option, figures, computing, busiest - even, idle_pj, others_pj};
+}
+
+const Choice& Placer::replayed(const Choice& choice) {
+    const auto [known, added] = replayed_.try_emplace(&choice);
+    if (!added) return known->second;
+    const auto way = std::make_shared<Way>(*choice.way);
+    machine_.noc.record(true);
+    route(*way);
+    machine_.noc.record(false);
+    known->second = priced(way, choice.option);
+    // Only the loading of lasting tensors is replayed later.
+    for (std::size_t t = 0; t < way->homes.size(); ++t) {
+        if (way->homes[t] != Home::lasting) way->loads[t].streams = {};
+    }
+    way->refill.streams = {};
+    return known->second;
 }
 
 const std::vector<Choice>& Placer::choices(const Offer& offer) {
@@ -199,8 +214,13 @@ const std::vector<Choice>& Placer::choices(const Offer& offer) {
     for (std::size_t i = 0; i < ways.size(); ++i) {
         if (has_none(solutions[i])) continue;
         ways[i].solution = solutions[i];
-        route(offer, ways[i]);
-        price(std::make_shared<const Way>(std::move(ways[i])), std::ssize(offer.cores), known->second);
+        ways[i].layer = offer.layer;
+        ways[i].offered = offer.cores;
+        ways[i].writers = offer.writers;
+        route(ways[i]);
+        const auto way = std::make_shared<const Way>(std::move(ways[i]));
+        for (std::size_t option = 0; option < way->solution->options().size(); ++option)
+            known->second.push_back(priced(way, option));
     }
     if (!known->second.empty()) return known->second;
     known_.erase(known);

@@ -55,6 +55,9 @@ struct Way {
     Exchange reduction{};
     double imbalance = 1;
     const network::Solution* solution = nullptr;
+    std::size_t layer = 0;
+    std::span<const Endpoint> offered{};
+    std::vector<const Way*> writers{};  ///< As in the offer.
 };
 
 /// A way with one of its mappings. The figures are for one piece, on all its cores.
@@ -96,14 +99,17 @@ public:
 
     /// Valid for as long as the placer is. Throws MappingError if there is none.
     const std::vector<Choice>& choices(const Offer& offer);
+    /// Those choices have the static estimate of the NoC. This is one of them with its messages replayed.
+    const Choice& replayed(const Choice& choice);
 
 private:
     [[nodiscard]] std::string key_of(const Offer& offer) const;
-    void route(const Offer& offer, Way& way) const;
-    void price(const std::shared_ptr<const Way>& way, Count offered, std::vector<Choice>& choices) const;
+    void route(Way& way) const;
+    [[nodiscard]] Choice priced(const std::shared_ptr<const Way>& way, std::size_t option) const;
 
     const Machine& machine_;
     std::map<std::string, std::vector<Choice>> known_;
+    std::map<const Choice*, Choice> replayed_;
 };
 
 /// A few splits that a rough cost finds best, with their homes and bits.

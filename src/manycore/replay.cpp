@@ -5,21 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
+
+#include "manycore/fluid.hpp"
 
 namespace tilebound::manycore {
 namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
-constexpr double tie = 1 + 1e-9;  ///< Rates and times this close are equal but for rounding.
-
-struct Flow {
-    std::size_t message = 0;
-    double start = 0;
-    double bytes = 0;  ///< Still to go.
-    double alone = 0;  ///< Its rate with the route to itself.
-    double rate = 0;
-    std::vector<std::size_t> resources{};  ///< The bounded ones.
-};
 
 void check(const Noc& noc, std::span<const Message> messages, const std::vector<PacketRate>& rates) {
     double smaller = 0;
@@ -49,76 +42,47 @@ double packet_rate(const std::vector<PacketRate>& rates, double bytes) {
     return below.rate;
 }
 
-/// Raises all rates together, and stops each where it or one of its resources reaches a limit.
-void share(const Noc& noc, std::vector<Flow>& flows) {
-    std::vector<double> spare(noc.resources());
-    std::vector<double> users(noc.resources());
-    std::vector<Flow*> rising;
-    for (Flow& flow : flows) {
-        rising.push_back(&flow);
-        for (const std::size_t resource : flow.resources) {
-            if (++users[resource] == 1) spare[resource] = noc.bandwidth(resource);
-        }
-    }
-    while (!rising.empty()) {
-        double level = unbounded;
-        for (Flow* flow : rising) {
-            flow->rate = flow->alone;
-            for (const std::size_t resource : flow->resources)
-                flow->rate = std::min(flow->rate, spare[resource] / users[resource]);
-            level = std::min(level, flow->rate);
-        }
-        const auto stops = [&](const Flow* flow) { return flow->rate <= level * tie; };
-        for (const Flow* flow : rising) {
-            if (!stops(flow)) continue;
-            for (const std::size_t resource : flow->resources) {
-                spare[resource] -= flow->rate;
-                --users[resource];
-            }
-        }
-        std::erase_if(rising, stops);
-    }
-}
-
-/// Steps from one start or end to the next.
-void drain(const Noc& noc, std::vector<Flow> waiting, std::vector<double>& arrivals) {
-    std::ranges::stable_sort(waiting, {}, &Flow::start);
-    auto next = waiting.begin();
-    std::vector<Flow> flowing;
-    for (double now = 0; next != waiting.end() || !flowing.empty();) {
-        for (; next != waiting.end() && next->start <= now; ++next) flowing.push_back(std::move(*next));
-        share(noc, flowing);
-        double step = next != waiting.end() ? next->start - now : unbounded;
-        for (const Flow& flow : flowing) step = std::min(step, flow.bytes / flow.rate);
-        now += step;
-        for (Flow& flow : flowing) {
-            flow.bytes = flow.bytes / flow.rate <= step * tie ? 0 : flow.bytes - flow.rate * step;
-            arrivals[flow.message] = now;
-        }
-        std::erase_if(flowing, [](const Flow& flow) { return flow.bytes <= 0; });
-    }
-}
-
 }  // namespace
 
 std::vector<double> replay(const Noc& noc, std::span<const Message> messages, const ReplayOptions& options) {
     check(noc, messages, options.packet_rates);
-    std::vector<double> arrivals;
-    std::vector<Flow> flows;
+    std::vector<double> bandwidths(noc.resources());
+    for (std::size_t resource = 0; resource < bandwidths.size(); ++resource)
+        bandwidths[resource] = noc.bandwidth(resource);
+    Fluid fluid(std::move(bandwidths));
     for (const Message& message : messages) {
-        const Route route = noc.route(message.from, message.to, message.routing);
-        Flow flow{arrivals.size(), message.issued + static_cast<double>(message.latency.value_or(route.latency)),
-                  message.bytes, packet_rate(options.packet_rates, message.bytes)};
-        for (const std::size_t resource : route.resources) {
-            flow.alone = std::min(flow.alone, noc.bandwidth(resource));
-            if (noc.bandwidth(resource) < unbounded) flow.resources.push_back(resource);
+        Route route = noc.route(message.from, message.to, message.routing);
+        double rate = packet_rate(options.packet_rates, message.bytes);
+        if (!options.congestion) {
+            for (const std::uint32_t resource : std::exchange(route.resources, {}))
+                rate = std::min(rate, noc.bandwidth(resource));
         }
-        const double cycles = flow.bytes > 0 ? flow.bytes / flow.alone : 0;
-        arrivals.push_back(flow.start + cycles);
-        if (options.congestion && cycles > 0) flows.push_back(std::move(flow));
+        fluid.add(message.issued + real(message.latency.value_or(route.latency)), message.bytes, route.resources, rate);
     }
-    drain(noc, std::move(flows), arrivals);
-    return arrivals;
+    return std::move(fluid).drain({});
+}
+
+// A core asks for the first packet of each of its streams in turn, and then keeps them all going as fast as it can ask.
+double replayed_cycles(const Noc& noc, const NocLoad& load) {
+    constexpr double steps = 32;
+    constexpr double most_work = 1e6;
+    const double least = noc.busiest(load);
+    if (load.streams.empty()) return least + real(load.latency);
+    std::vector<double> rates(noc.resources());
+    for (std::size_t resource = 0; resource < rates.size(); ++resource) rates[resource] = noc.attainable(resource);
+    Fluid fluid(std::move(rates));
+    const double packet = real(noc.chip().packet_bytes);
+    std::vector<double> asked(noc.resources());
+    for (const auto& [route, bytes] : load.streams) {
+        double issued = 0;
+        for (const std::uint32_t resource : route->resources) {
+            if (!noc.is_core_inlet(resource)) continue;
+            issued = std::max(issued, asked[resource]);
+            asked[resource] += real(noc.chip().issue_interval) * std::min(1.0, bytes / packet);
+        }
+        fluid.add(issued + real(route->latency), bytes, route->resources);
+    }
+    return std::ranges::max(std::move(fluid).drain({least / steps, most_work}));
 }
 
 }  // namespace tilebound::manycore

@@ -35,4 +35,8 @@ struct ReplayOptions {
 [[nodiscard]] std::vector<double> replay(const Noc& noc, std::span<const Message> messages,
                                          const ReplayOptions& options = {});
 
+/// The cycle at which the last of a load's streams has arrived, with issue times derived from the chip. A load whose
+/// streams were not recorded takes its static estimate.
+[[nodiscard]] double replayed_cycles(const Noc& noc, const NocLoad& load);
+
 }  // namespace tilebound::manycore

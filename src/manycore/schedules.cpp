@@ -57,9 +57,25 @@ Segments bsp(const Machine& machine, Placer& placer, std::span<const Endpoint> c
     return segments;
 }
 
+void replay(const Machine& machine, Placer& placer, Segments& segments) {
+    // The blocks of a model are placed alike, and so take the same time.
+    std::map<std::tuple<std::vector<std::pair<const Choice*, Count>>, Count, bool, Count>, const Segment*> timed;
+    for (Segment& segment : segments) {
+        std::vector<std::pair<const Choice*, Count>> layers;
+        for (Placed& placed : segment.layers) {
+            placed.choice = &placer.replayed(*placed.choice);
+            layers.emplace_back(placed.choice, placed.stage);
+        }
+        const auto [known, added] =
+            timed.try_emplace({std::move(layers), segment.pieces, segment.loads_weights, segment.barrier}, &segment);
+        if (added) time(machine, segment);
+        segment.times = known->second->times;
+    }
+}
+
 Figures total(const Segments& segments) {
     Figures sum;
-    for (const Segment& segment : segments) network::add(sum, segment.figures, 1);
+    for (const Segment& segment : segments) network::add(sum, segment.times.figures, 1);
     return sum;
 }
 

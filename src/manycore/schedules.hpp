@@ -17,6 +17,9 @@ using Segments = std::vector<Segment>;
 [[nodiscard]] Segments pipeline(const Machine& machine, Placer& placer, std::span<const Endpoint> cores,
                                 const Cost& cost);
 
+/// Those three choose by the static estimate of the NoC. This prices what they chose by the timed model.
+void replay(const Machine& machine, Placer& placer, Segments& segments);
+
 [[nodiscard]] Figures total(const Segments& segments);
 
 /// Where each phase ends.

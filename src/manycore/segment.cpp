@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "manycore/replay.hpp"
+
 namespace tilebound::manycore {
 namespace {
 
@@ -194,22 +196,24 @@ NocLoad load_of(const Choice& choice) {
     PieceMessages traffic = traffic_of(*choice.way, choice.way->solution->result(choice.option));
     traffic.stream.add(traffic.exchange);
     traffic.stream.add(choice.way->reduction.load);
+    traffic.stream.streams.clear();
     return std::move(traffic.stream);
 }
 
 void time(const Machine& machine, Segment& segment) {
     const auto pieces = static_cast<double>(segment.pieces);
-    segment.stages.assign(segment.layers.back().stage + 1, 0);
-    Figures& total = segment.figures = {};
+    SegmentTimes& times = segment.times;
+    times.stages.assign(segment.layers.back().stage + 1, 0);
+    Figures& total = times.figures = {};
     NocLoad piece;
     NocLoad weights;
     for (std::size_t i = 0; i < segment.layers.size(); ++i) {
         const Placed& layer = segment.layers[i];
         const Figures& own = layer.choice->figures;
-        segment.stages[layer.stage] += own.cycles + segment.wait_after(*layer.choice);
+        times.stages[layer.stage] += own.cycles + segment.wait_after(*layer.choice);
         total.energy_pj += (own.energy_pj - layer.choice->others_pj) * pieces;
         total.accesses += own.accesses * pieces;
-        if (segment.stages.size() > 1) piece.add(load_of(*layer.choice));
+        if (times.stages.size() > 1) piece.add(load_of(*layer.choice));
         if (!segment.loads_weights) continue;
         const Loading loading = loading_of(machine, segment.first + i, *layer.choice->way);
         const double bytes = std::reduce(loading.bytes.begin(), loading.bytes.end());
@@ -217,13 +221,13 @@ void time(const Machine& machine, Segment& segment) {
         total.energy_pj += bytes * loading.memory_pj + energy_of(machine, loading.load);
         total.accesses += bytes * 8 / static_cast<double>(machine.core.levels.front().word_bits);
     }
-    segment.loading = std::ceil(machine.noc.cycles(weights));
-    segment.interval = std::max(std::ranges::max(segment.stages), std::ceil(machine.noc.busiest(piece)));
+    times.loading = std::ceil(replayed_cycles(machine.noc, weights));
+    times.interval = std::max(std::ranges::max(times.stages), std::ceil(machine.noc.busiest(piece)));
     // The stages of a pipeline start once. Layers that take turns on the same cores start for each piece.
-    segment.dispatching = real(machine.noc.chip().dispatch_cycles) * real(std::ssize(segment.layers)) *
-                          (segment.stages.size() > 1 ? 1 : pieces);
-    total.cycles = segment.dispatching + segment.loading + std::reduce(segment.stages.begin(), segment.stages.end()) +
-                   (pieces - 1) * segment.interval;
+    times.dispatching = real(machine.noc.chip().dispatch_cycles) * real(std::ssize(segment.layers)) *
+                        (times.stages.size() > 1 ? 1 : pieces);
+    total.cycles = times.dispatching + times.loading + std::reduce(times.stages.begin(), times.stages.end()) +
+                   (pieces - 1) * times.interval;
     total.energy_pj += segment.layers.front().choice->idle_pj * real(machine.cores) * total.cycles;
 }
 

@@ -22,18 +22,21 @@ struct Placed {
     double held_bits = 0;  ///< Of a core's SRAM while it runs, beside its tiles.
 };
 
-struct Segment {
-    std::size_t first = 0;
-    std::vector<Placed> layers{};
-    Count pieces = 1;  ///< That pass through it: the inputs, each perhaps cut in parts.
-    bool loads_weights = false;
-    Count barrier = 0;  ///< After each layer that has several cores.
-    // Set by `time`:
+struct SegmentTimes {
     std::vector<double> stages{};  ///< The cycles of each for one piece.
     double interval = 0;           ///< From one piece to the next.
     double loading = 0;
     double dispatching = 0;
     Figures figures{};
+};
+
+struct Segment {
+    std::size_t first = 0;
+    std::vector<Placed> layers{};
+    Count pieces = 1;  ///< That pass through it: the inputs, each perhaps cut in parts.
+    bool loads_weights = false;
+    Count barrier = 0;     ///< After each layer that has several cores.
+    SegmentTimes times{};  ///< Set by `time`.
 
     [[nodiscard]] double wait_after(const Choice& choice) const {
         return choice.way->cores.size() > 1 ? real(barrier) : 0;

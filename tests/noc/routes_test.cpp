@@ -73,7 +73,7 @@ TEST_CASE("A route goes along X and then Y, the shorter way round a torus, and l
             REQUIRE(load.energy_pj == 8 * hops);
             REQUIRE(load.delivered == (from == to ? 0 : 8));
             if (from == to) continue;
-            REQUIRE(noc.cycles(load) == 2 + hops);
+            REQUIRE(noc.busiest(load) + real(load.latency) == 2 + hops);
             REQUIRE(balance(noc, load) == std::map<Pair, double>{{{a.x, a.y}, -8}, {{b.x, b.y}, 8}});
             for (const LinkLoad& link : noc.links(load, 1))
                 REQUIRE((link.from.x == link.to.x ? link.to.x == b.x : link.to.y == a.y));

@@ -5,6 +5,7 @@
 
 #include "common/catch.hpp"
 #include "manycore/collectives.hpp"
+#include "manycore/fluid.hpp"
 #include "manycore/replay.hpp"
 #include "noc/chips.hpp"
 
@@ -111,6 +112,43 @@ TEST_CASE("A replay never beats the busiest resource, nor takes longer than its 
     const double cycles = std::ranges::max(replay(noc, messages));
     CHECK(cycles >= noc.busiest(load) * (1 - 1e-6));
     CHECK(cycles <= in_turn);
+}
+
+TEST_CASE("A schedule's streams start one issue interval apart, and share what they have in common") {
+    Chip chip{.columns = 3, .link = {8, 5}, .ports = {{}}};
+    chip.issue_interval = 10;
+    chip.packet_bytes = 100;
+    Noc noc(chip, 3);
+    noc.record(true);
+    NocLoad load;
+    noc.send(load, 0, 1, 800);
+    CHECK(replayed_cycles(noc, load) == Approx(5 + 100));
+    // The first is alone for 10 cycles. Then both get half of 10 bytes a cycle, and the second's last 80 bytes get 8.
+    noc.send(load, 2, 1, 800);
+    CHECK(noc.busiest(load) == 160);
+    CHECK(replayed_cycles(noc, load) == Approx(5 + 10 + 144 + 10).epsilon(0.04));
+}
+
+TEST_CASE(
+    "With little effort, flows still end no sooner than their busiest resource allows, and near their exact time") {
+    std::mt19937 random(GENERATE(1, 2));
+    for (int round = 0; round < 200; ++round) {
+        Fluid fluid({1, 2, 3, 4, 5, 6});
+        std::array<double, 6> cycles{};
+        for (int flow = 0; flow < 30; ++flow) {
+            const auto first = static_cast<std::uint32_t>(random() % 5);
+            const double bytes = static_cast<double>(1 + random() % 100);
+            fluid.add(static_cast<double>(random() % 21), bytes, std::array{first, first + 1});
+            for (const std::uint32_t resource : {first, first + 1}) cycles[resource] += bytes / (resource + 1);
+        }
+        const double least = std::ranges::max(cycles);
+        const double exact = std::ranges::max(Fluid(fluid).drain({}));
+        for (const double work : {0.0, 300.0, 1e6}) {
+            const double rough = std::ranges::max(Fluid(fluid).drain({least / 32, work}));
+            REQUIRE(rough >= least * (1 - 1e-9));
+            REQUIRE(rough == Approx(exact).epsilon(0.2));
+        }
+    }
 }
 
 TEST_CASE("A replay refuses bad messages and rates") {
