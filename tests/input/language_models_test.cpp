@@ -171,6 +171,17 @@ TEST_CASE("a quantization_config sets the widths of the modules that it does not
     CHECK(bits(fp8, "like0.up_proj") == number_format("fp8"));
     CHECK_FALSE(bits(fp8, "like2.up_proj"));
     CHECK_FALSE(bits(fp8, "like0.o_proj"));
+    const std::string groups = R"({"quant_method": "compressed-tensors", "ignore": ["lm_head"], "config_groups": {
+        "a": {"targets": ["re:.*mlp.*"], "weights": {"num_bits": 4}},
+        "b": {"targets": ["re:model.layers.[12].self_attn.o_proj"], "weights": {"num_bits": 8, "type": "float"}}}})";
+    CHECK(bits(groups, "like0.up_proj") == number_format("int4"));
+    CHECK(bits(groups, "like1.o_proj") == number_format("fp8"));
+    for (const char* layer : {"like0.o_proj", "like1.q_proj", "head"}) CHECK_FALSE(bits(groups, layer));
+    CHECK(bits(R"({"quant_method": "gptq", "bits": 8, "lm_head": true})", "head") == number_format("int8"));
+    const std::string some =
+        R"({"quant_method": "gptq", "bits": 8, "modules_in_block_to_quantize": [["mlp.up_proj"]]})";
+    CHECK(bits(some, "up_proj") == number_format("int8"));
+    CHECK_FALSE(bits(some, "down_proj"));
     CHECK(holds(network_refusal(config("llama", R"(, "quantization_config": {"quant_method": "aqlm"})")),
                 "--weight-precision"));
 }

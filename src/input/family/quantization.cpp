@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <regex>
-#include <set>
 
 #include "support/names.hpp"
 #include "support/number_format.hpp"
@@ -30,6 +29,32 @@ bool matches(const std::string& pattern, const std::string& path) {
     return fnmatch(("*." + pattern + ".*").c_str(), ("." + path + ".").c_str(), 0) == 0;
 }
 
+/// The names that a module of a block has in one model or another.
+std::vector<std::string> paths_of(Count block, const std::string& module) {
+    std::vector<std::string> paths;
+    for (const char* model : {"model", "model.language_model", "language_model.model", "backbone"}) {
+        for (const std::string& spelling :
+             {module, replaced(module, "shared_expert", "shared_experts"), replaced(module, "mlp", "feed_forward"),
+              replaced(module, "experts", "experts.0")})
+            add_once(paths, fmt::format("{}.layers.{}.{}", model, block, spelling));
+    }
+    return paths;
+}
+
+bool names_any(const std::vector<std::string>& patterns, const std::vector<std::string>& paths) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+        return std::ranges::any_of(paths, [&](const std::string& path) { return matches(pattern, path); });
+    });
+}
+
+std::optional<NumberFormat> format_at(const Quantization& rules, const std::vector<std::string>& paths) {
+    if (names_any(rules.left_out, paths)) return std::nullopt;
+    for (const auto& [format, targets] : rules.schemes) {
+        if (targets.empty() || names_any(targets, paths)) return format;
+    }
+    return std::nullopt;
+}
+
 class FormatReader {
 public:
     explicit FormatReader(Reader& reader) : reader_(reader) {}
@@ -44,13 +69,46 @@ public:
             // Its fp4 has the blocks and the scales of nf4.
             return flag(fields, "bnb_4bit_use_double_quant") ? "nf4-dq" : "nf4";
         }
-        std::set<std::string> formats;
-        for (const Entry& group : entries(fields.given({"config_groups"}), reader_)) {
-            if (const Field scheme = open(group).given({"weights"})) formats.insert(of_scheme(open(*scheme)));
-        }
-        if (!formats.empty()) return formats.size() == 1 ? *formats.begin() : "";
         if (const Field algorithm = fields.given({"quant_algo"})) return folded(word(fields, "quant_algo"));
         return of_scheme(fields);
+    }
+
+    /// Those of compressed-tensors, which also names classes of modules. Theirs come last.
+    std::vector<std::pair<std::string, std::vector<std::string>>> groups(const Fields& fields) {
+        std::vector<std::pair<std::string, std::vector<std::string>>> found;
+        for (const Entry& entry : entries(fields.given({"config_groups"}), reader_)) {
+            const Fields group = open(entry);
+            const Field scheme = group.given({"weights"});
+            if (!scheme) continue;
+            std::vector<std::string> targets = patterns(group.given({"targets"}));
+            if (std::ranges::count(targets, "Linear") > 0) targets.clear();
+            found.emplace_back(of_scheme(open(*scheme)), std::move(targets));
+        }
+        std::ranges::stable_partition(found, [](const auto& group) { return !group.second.empty(); });
+        return found;
+    }
+
+    /// GPTQ lists them in groups.
+    std::vector<std::string> patterns(const Field& list) {
+        std::vector<std::string> found;
+        for (const Entry& item : one_or_list(list, reader_)) {
+            if (item.value->kind == Node::Kind::list) {
+                std::ranges::move(patterns(item), std::back_inserter(found));
+                continue;
+            }
+            const std::string pattern = name(item, reader_).value_or("");
+            try {
+                (void)matches(pattern, "");
+                found.push_back(pattern);
+            } catch (const std::regex_error&) {
+                mismatch(item, "a regular expression", reader_);
+            }
+        }
+        return found;
+    }
+
+    bool flag(const Fields& fields, std::string_view key) {
+        return boolean(fields.given({key}), reader_).value_or(false);
     }
 
     std::string cache(const Fields& fields) {
@@ -63,9 +121,6 @@ private:
     Fields open(Entry map) { return open_config(entries(map, reader_), map.key->at, reader_); }
     std::string word(const Fields& fields, std::string_view key) {
         return name(fields.given({key}), reader_).value_or("");
-    }
-    bool flag(const Fields& fields, std::string_view key) {
-        return boolean(fields.given({key}), reader_).value_or(false);
     }
 
     std::string of_scheme(const Fields& fields) {
@@ -91,25 +146,30 @@ Fields open_config(const std::vector<Entry>& keys, Position at, Reader& reader) 
 }
 
 std::optional<NumberFormat> Quantization::format_of(Count block, const std::string& module) const {
-    const std::vector<std::string> spellings{module, replaced(module, "shared_expert", "shared_experts"),
-                                             replaced(module, "mlp", "feed_forward")};
-    for (const char* model : {"model", "model.language_model", "language_model.model", "backbone"}) {
-        for (const std::string& spelling : spellings) {
-            const std::string path = fmt::format("{}.layers.{}.{}", model, block, spelling);
-            if (std::ranges::any_of(left_out, [&](const std::string& pattern) { return matches(pattern, path); }))
-                return std::nullopt;
-        }
-    }
-    return weights;
+    return format_at(*this, paths_of(block, module));
 }
 
+// A plain pattern has its block's number in it. A regular expression is tried on the usual modules.
 std::vector<std::string> Quantization::exceptions_of(Count block) const {
     const std::string own = fmt::format("layers.{}.", block);
     std::vector<std::string> found;
-    for (const std::string& pattern : left_out) {
-        const bool of_text = pattern.find("vis") == std::string::npos && !pattern.starts_with("mtp");
-        if (of_text && (pattern + ".").find(own) != std::string::npos)
-            found.push_back(replaced(pattern + ".", own, ""));
+    for (std::size_t list = 0; list <= schemes.size(); ++list) {
+        for (const std::string& pattern : list < schemes.size() ? schemes[list].targets : left_out) {
+            const bool of_text = pattern.find("vis") == std::string::npos && !pattern.starts_with("mtp");
+            if (!pattern.starts_with(regex_mark)) {
+                if (of_text && (pattern + ".").find(own) != std::string::npos)
+                    found.push_back(fmt::format("{} {}", list, replaced(pattern + ".", own, "")));
+                continue;
+            }
+            const std::regex expression(pattern.substr(regex_mark.size()));
+            for (const char* module : {"self_attn.q_proj", "self_attn.o_proj", "mlp.up_proj", "mlp.down_proj",
+                                       "mlp.experts.up_proj", "mlp.experts.down_proj"}) {
+                if (std::ranges::any_of(paths_of(block, module), [&](const std::string& path) {
+                        return std::regex_search(path, expression, std::regex_constants::match_continuous);
+                    }))
+                    add_once(found, fmt::format("{} {}", list, module));
+            }
+        }
     }
     std::ranges::sort(found);
     return found;
@@ -119,28 +179,26 @@ Quantization read_quantization(const Field& section, bool overridden, Reader& re
     if (!section) return {};
     const Fields fields = open_config(entries(section, reader), section->key->at, reader);
     FormatReader formats(reader);
-    const std::string weights = formats.weights(fields);
     const std::string cache = formats.cache(fields);
     Quantization found{.cache = cache.empty() ? std::nullopt : format_named(cache)};
     if (overridden) return found;
-    found.weights = weights.empty() ? std::nullopt : format_named(weights);
-    if (!found.weights) {
-        reader.error(section->key->at,
-                     "the weights are quantised in a way that has no single known width; give it with "
-                     "--weight-precision BITS");
+    auto groups = formats.groups(fields);
+    const bool has_head = !groups.empty() || formats.flag(fields, "lm_head");
+    if (groups.empty())
+        groups.emplace_back(formats.weights(fields), formats.patterns(fields.given({"modules_in_block_to_quantize"})));
+    for (auto& [width, targets] : groups) {
+        if (const auto format = width.empty() ? std::nullopt : format_named(width)) {
+            found.schemes.push_back({*format, std::move(targets)});
+            continue;
+        }
+        reader.error(
+            section->key->at,
+            "the weights are quantised in a way that has no known width; give it with --weight-precision BITS");
     }
     for (const std::string_view key :
-         {"modules_to_not_convert", "llm_int8_skip_modules", "ignore", "ignored_layers", "exclude_modules"}) {
-        for (const Entry& item : one_or_list(fields.given({key}), reader)) {
-            const std::string pattern = name(item, reader).value_or("");
-            try {
-                (void)matches(pattern, "");
-                found.left_out.push_back(pattern);
-            } catch (const std::regex_error&) {
-                mismatch(item, "a regular expression", reader);
-            }
-        }
-    }
+         {"modules_to_not_convert", "llm_int8_skip_modules", "ignore", "ignored_layers", "exclude_modules"})
+        std::ranges::move(formats.patterns(fields.given({key})), std::back_inserter(found.left_out));
+    if (has_head) found.head = format_at(found, {"lm_head", "language_model.lm_head"});
     return found;
 }
 

@@ -11,7 +11,13 @@
 namespace tilebound::input {
 
 struct Quantization {
-    std::optional<NumberFormat> weights{};
+    struct Scheme {
+        NumberFormat format;
+        std::vector<std::string> targets{};  ///< Patterns of modules. Without any, it is for all.
+    };
+
+    std::vector<Scheme> schemes{};  ///< The first that names a module applies.
+    std::optional<NumberFormat> head{};
     std::optional<NumberFormat> cache{};
     std::vector<std::string> left_out{};  ///< Patterns of the modules that are not quantised.
 

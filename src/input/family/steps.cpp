@@ -244,8 +244,9 @@ private:
     std::size_t add_weights(const FamilyStep& step, const StepFrame& frame, const std::string& tensor) {
         const std::size_t value = add_value(frame, frame.name + ".weight" + tensor.substr(1), Value::Kind::weight);
         if (step.stored) notes_[value].stored = tensor == "W" ? count(step.stored, frame) : 0;
-        if (frame.quantised)
-            workload_.values[value].bits = quantization_.format_of(frame.block, frame.module + frame.name);
+        workload_.values[value].bits = frame.quantised ? quantization_.format_of(frame.block, frame.module + frame.name)
+                                       : frame.operation == "head" ? quantization_.head
+                                                                   : std::nullopt;
         return value;
     }
 
