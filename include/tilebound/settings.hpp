@@ -26,7 +26,7 @@ struct Settings {
     std::optional<NumberFormat> weight_precision{};
     std::optional<NumberFormat> kv_precision{};
     std::string design{};  ///< The files or shipped specs that hold it, without their folders and endings.
-    /// For the config of a language model.
+    /// For the config of a language model. An ONNX model may have a batch too.
     std::optional<std::int64_t> batch{};
     std::optional<std::int64_t> context{};
     std::optional<std::int64_t> generate{};

@@ -30,6 +30,8 @@ struct Value {
     /// The words of memory that weights or a cache take, if not all of the shape for each repeat of its layer: a table
     /// has more than a run looks up, and what several layers share counts in one of them.
     std::optional<std::int64_t> stored{};
+    /// It is the same in every repeat of its readers, which run back to back, as the weights of a recurrence are.
+    bool steady = false;
 
     friend bool operator==(const Value&, const Value&) = default;
 };
@@ -130,6 +132,7 @@ struct Workload {
     std::vector<Phase> phases{};
     std::optional<LanguageModel> language_model{};
     std::optional<GenerationRequest> request{};
+    std::optional<std::int64_t> batch{};  ///< The inferences in one run of an ONNX model, if they are several.
 
     friend bool operator==(const Workload&, const Workload&) = default;
 };

@@ -26,6 +26,7 @@ NetworkSpec api::load_network(const std::vector<std::string>& files, const LoadO
     const std::string design = spec.settings.design;
     spec.settings = settings_of(opened, options);
     spec.settings.design = design;
+    spec.settings.batch = spec.workload.batch;
     if (spec.workload.language_model) {
         spec.settings.batch = workload.batch;
         spec.settings.context = workload.context;

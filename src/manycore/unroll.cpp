@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "network/masks.hpp"
@@ -19,18 +20,36 @@ constexpr std::size_t most_layers = 100'000;
 /// Cores run no loops that could skip masked tiles. So a masked product becomes equal stretches of queries, each with
 /// as many keys of its own, which together are at least the work that the mask leaves. Returns how many.
 Count stretches_of(const Layer& layer) {
-    if (!layer.mask || layer.mask->past > 0) return 1;
-    const auto size = [&](const std::string& name) {
-        return layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, name)].size;
-    };
-    const auto has_groups = [](const Tensor& tensor) { return uses(tensor, "G"); };
-    if (size(layer.mask->queries) != size(layer.mask->keys) * layer.mask->rows_per_query ||
-        !std::ranges::all_of(layer.problem.tensors, has_groups))
-        return 1;
+    constexpr double near_enough = 0.75;
+    if (!layer.mask) return 1;
+    const Count keys = layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, layer.mask->keys)].size;
+    const Count rows =
+        layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, layer.mask->queries)].size;
     // The diagonal itself is not counted, so that a causal mask leaves a half.
-    const double most = 1 / (network::MaskShape(layer).density() - 0.5 / real(size(layer.mask->keys)));
-    const std::vector<Count> counts = divisors(size(layer.mask->keys));
-    return *(std::ranges::upper_bound(counts, static_cast<Count>(most + 1e-6)) - 1);
+    const double share = network::MaskShape(layer).density() - 0.5 / real(keys);
+    const Count most = std::min({static_cast<Count>(1 / share + 1e-6), keys, rows});
+    const std::vector<Count> counts = divisors(std::gcd(keys, rows));
+    const Count even = *(std::ranges::upper_bound(counts, most) - 1);
+    return real(even) >= near_enough * real(most) ? even : most;
+}
+
+/// The stretches are further groups.
+void cut_into_stretches(Problem& problem, const Mask& mask, Count parts) {
+    for (Dimension& dimension : problem.dimensions) {
+        if (dimension.name == mask.queries || dimension.name == mask.keys)
+            dimension.size = divide_up(dimension.size, parts);
+    }
+    std::string name = "G";
+    if (std::ranges::all_of(problem.tensors, [&](const Tensor& tensor) { return uses(tensor, name); })) {
+        problem.dimensions[resolve("dimension", problem.dimensions, name)].size *= parts;
+        return;
+    }
+    for (int number = 2; index_named(problem.dimensions, name); ++number) name = fmt::format("G{}", number);
+    problem.dimensions.push_back({name, parts});
+    for (Tensor& tensor : problem.tensors) {
+        if (uses(tensor, mask.queries) || uses(tensor, mask.keys))
+            tensor.ranks.insert(tensor.ranks.begin(), Rank{{name}});
+    }
 }
 
 void stretch_masked_layers(Workload& workload) {
@@ -38,16 +57,14 @@ void stretch_masked_layers(Workload& workload) {
         const Count parts = stretches_of(layer);
         if (parts == 1) continue;
         const Mask mask = std::exchange(layer.mask, std::nullopt).value();
-        for (Dimension& dimension : layer.problem.dimensions) {
-            if (dimension.name == mask.queries || dimension.name == mask.keys) dimension.size /= parts;
-            if (dimension.name == "G") dimension.size *= parts;
-        }
+        cut_into_stretches(layer.problem, mask, parts);
         for (std::size_t t = 0; t < layer.operands.size(); ++t) {
             const Tensor& tensor = layer.problem.tensors[t];
             std::vector<Count>& shape = workload.values[layer.operands[t].value].shape;
             if (tensor.output && uses(tensor, mask.queries) && uses(tensor, mask.keys))
                 shape = extents(tensor, layer.problem);
-            if (shape != extents(tensor, layer.problem)) layer.operands[t].axes.clear();
+            if (shape != extents(tensor, layer.problem) || layer.operands[t].axes.size() != shape.size())
+                layer.operands[t].axes.clear();
         }
     }
 }

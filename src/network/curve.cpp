@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "arch/built.hpp"
 #include "network/fusion/fusion.hpp"
 #include "support/names.hpp"
 
@@ -55,7 +56,7 @@ CapacityCurve network_curve(const Graph& graph, const NetworkSpec& spec, const N
         if (points.empty() || point->accesses < points.back().accesses) points.push_back(*point);
         if (point->accesses <= least->accesses) break;
     }
-    return {built.levels[level].name, std::move(points)};
+    return {built.levels[level].name, std::move(points), built_bytes_per_word(built.levels[level])};
 }
 
 }  // namespace tilebound::network

@@ -37,6 +37,22 @@ private:
     Architecture architecture_;
 };
 
+/// For each layer, the range of those that take turns with it.
+std::vector<std::pair<std::size_t, std::size_t>> layers_under_way(const Graph& graph, const NetworkResult* mapped) {
+    std::vector<std::pair<std::size_t, std::size_t>> ranges;
+    std::map<std::string, std::size_t> places;
+    for (std::size_t at = 0; at < graph.size(); ++at) {
+        ranges.emplace_back(at, at + 1);
+        places[graph.layer(at).name] = at;
+    }
+    if (mapped == nullptr || !mapped->mapping) return ranges;
+    for (const TiledLayers& tiled : mapped->mapping->tiled) {
+        const std::pair range(places.at(tiled.first), places.at(tiled.last) + 1);
+        for (std::size_t at = range.first; at < range.second && !tiled.loops.empty(); ++at) ranges[at] = range;
+    }
+    return ranges;
+}
+
 std::string gigabytes(double bytes) {
     return bytes >= 1e8 ? fmt::format("{:.1f} GB", bytes / 1e9) : fmt::format("{:.0f} bytes", bytes);
 }
@@ -45,8 +61,9 @@ std::string gigabytes(double bytes) {
 
 double stored_words(const Graph& graph, std::size_t value) {
     const Value& own = graph.value(value);
-    return own.stored ? real(*own.stored)
-                      : real(words(own)) * real(graph.layer(graph.uses(value).front().layer).repeats);
+    return own.stored
+               ? real(*own.stored)
+               : real(words(own)) * (own.steady ? 1 : real(graph.layer(graph.uses(value).front().layer).repeats));
 }
 
 MemoryFootprint footprint_of(const Graph& graph, const NetworkSpec& spec, const NetworkResult* mapped) {
@@ -55,6 +72,7 @@ MemoryFootprint footprint_of(const Graph& graph, const NetworkSpec& spec, const 
     std::set<std::string> on_chip;
     for (const FusedGroup& group : mapped && mapped->fusion ? mapped->fusion->groups : std::vector<FusedGroup>())
         on_chip.insert(group.values.begin(), group.values.end());
+    const auto together = layers_under_way(graph, mapped);
     std::vector<double> changes(graph.size() + 1);
     for (std::size_t at = 0; at < graph.workload().values.size(); ++at) {
         const Value& value = graph.value(at);
@@ -65,8 +83,12 @@ MemoryFootprint footprint_of(const Graph& graph, const NetworkSpec& spec, const 
             (value.kind == Value::Kind::weight ? footprint.weight_bytes : footprint.cache_bytes) +=
                 stored_words(graph, at) * word;
         } else if (mapped && !on_chip.contains(value.name)) {
-            changes[uses.front().layer] += real(words(value)) * word;
-            changes[uses.back().layer + 1] -= real(words(value)) * word;
+            // A language model's blocks have inputs and results of their own, which only stand for each other's.
+            const bool outside = !graph.workload().language_model;
+            const bool given = outside && !graph.writer(at);
+            const bool returned = outside && graph.writer(at) && (value.result || graph.readers(at).empty());
+            changes[given ? 0 : together[uses.front().layer].first] += real(words(value)) * word;
+            changes[returned ? graph.size() : together[uses.back().layer].second] -= real(words(value)) * word;
         }
     }
     double live = 0;

@@ -34,6 +34,11 @@ public:
     [[nodiscard]] const std::optional<Use>& writer(std::size_t value) const { return writers_[value]; }
     /// In the order in which they run.
     [[nodiscard]] const std::vector<Use>& readers(std::size_t value) const { return readers_[value]; }
+    /// Whether several repeats read the same words of it.
+    [[nodiscard]] bool is_steady(std::size_t index) const {
+        return value(index).steady && !writer(index) && !uses(index).empty() &&
+               layer(uses(index).front().layer).repeats > 1;
+    }
     /// The writer, and then the readers.
     [[nodiscard]] const std::vector<Use>& uses(std::size_t value) const { return uses_[value]; }
 

@@ -82,7 +82,7 @@ double least_port_cycles(const Graph& graph, const NetworkSpec& spec, const Netw
         const LevelCost outer(design, 0);
         const Bits bits = outer.at_ports(t, Words(job.words[t]) * design.room[0].word[t]);
         if (design.architecture.levels[0].cache_words == 0)
-            cycles += outer.read_time(bits).count() * real(layer.repeats);
+            cycles += outer.read_time(bits).count() * (graph.is_steady(value) ? 1 : real(layer.repeats));
     }
     return cycles;
 }
@@ -90,7 +90,8 @@ double least_port_cycles(const Graph& graph, const NetworkSpec& spec, const Netw
 }  // namespace
 
 Totals least_totals(const Graph& graph, const NetworkSpec& spec, const NetworkOptions& options) {
-    const bool fuses = (options.fuse && graph.size() > 1) || options.keep_weights || options.keep_cache || spec.mapping;
+    const bool fuses = (options.fuse && (graph.size() > 1 || graph.layer(0).repeats > 1)) || options.keep_weights ||
+                       options.keep_cache || spec.mapping;
     QuickBounds bounds(spec, options.search);
     Figures sum;
     for (std::size_t at = 0; at < graph.size(); ++at)

@@ -259,6 +259,15 @@ TEST_CASE("Every core pays for its other components in every cycle, busy or not"
     }
 }
 
+TEST_CASE("A mask spares a chip most of the masked work, whatever the length") {
+    const Count tokens = GENERATE(60, 61);
+    const Workload workload = attention(tokens, tokens, Mask{"n", "t", 0, 6}, 1);
+    const Count unmasked = 2 * 2 * (6 * tokens - 15);
+    const Count computes = placed(on_mesh(workload, 2, 400), Schedule::kernel).computes;
+    CHECK(computes >= unmasked);
+    CHECK(computes <= 3 * unmasked / 2);
+}
+
 TEST_CASE("Each kernel pays for its dispatch") {
     NetworkSpec spec = on_mesh(sum_then_product(), 2, 1024);
     spec.chip->dispatch_cycles = 100'000;

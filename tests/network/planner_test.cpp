@@ -157,6 +157,55 @@ TEST_CASE("Weights that stay on the chip are never fetched, and must fit") {
     CHECK_THROWS_AS(map_network(on(two_levels(47), workload), options), MappingError);
 }
 
+TEST_CASE("The weights of a recurrence are fetched once where they fit, and in each step where they do not") {
+    constexpr Count steps = 10;
+    Workload workload =
+        Builder().add("Y[m] += R[m,c] * H[c]", {{"m", 8}, {"c", 8}}).stream("Z[m] += Y[m]", {{"m", 8}}).done();
+    for (Layer& layer : workload.layers) layer.repeats = steps;
+    workload.values[index_named(workload.values, "R").value()].steady = true;
+    NetworkSpec spec = on(two_levels(100), workload);
+    const NetworkResult held = map_network(spec, least_energy);
+    CHECK(held.energy_pj == 64 + steps * (8 + 8));
+    CHECK(held.search.status == SearchStatus::optimal);
+    CHECK(held.search.value == held.energy_pj);
+    spec.mapping = held.mapping;
+    CHECK(map_network(spec, least_energy).energy_pj == held.energy_pj);
+    CHECK(map_network(on(two_levels(63), workload), least_energy).energy_pj == steps * (64 + 8 + 8));
+}
+
+TEST_CASE("However many values are live at once, the bound is below the schedule that keeps them all") {
+    const int skips = GENERATE(6, 11);
+    const auto value = [](char kind, int number) { return kind + std::to_string(number); };
+    Builder builder;
+    for (int i = 1; i <= skips; ++i)
+        builder.add(value('D', i) + "[m] += " + value('W', i) + "[m,c] * " + value('D', i - 1) + "[c]",
+                    {{"m", 2}, {"c", 2}});
+    for (int i = skips - 1; i > 0; --i)
+        builder.add(
+            value('U', i) + "[m] += " + value('D', i) + "[m] * " + value(i == skips - 1 ? 'D' : 'U', i + 1) + "[c]",
+            {{"m", 2}, {"c", 2}});
+    const NetworkResult result = map_network(on(two_levels(1000), builder.done()), least_energy);
+    const double compulsory = 4 * skips + 2 + 2;
+    CHECK(result.search.bound == Approx(compulsory));
+    if (skips <= 8) CHECK(result.energy_pj == compulsory);
+}
+
+TEST_CASE("Inputs take memory from the start, and results until the end") {
+    const Workload workload =
+        Builder().add("A[m] += X[m,c]", {{"m", 2}, {"c", 50}}).add("B[m] += Y[m,c]", {{"m", 2}, {"c", 30}}).done();
+    const NetworkSpec spec = on(two_levels(8), workload);
+    const double word = real(two_levels(8).levels[0].word_bits) / 8;
+    CHECK(map_network(spec, {.fuse = false}).footprint.value().live_bytes == (100 + 60 + 2) * word);
+}
+
+TEST_CASE("No layer of a group is given less time than its own words take") {
+    Architecture design = small_design(200);
+    design.levels[0].shared_bandwidth = 0.1;
+    const NetworkResult result = map_network(on(design, gated_feed_forward(2, 12, 24)));
+    for (const LayerResult& layer : result.layers)
+        CHECK(real(layer.result.cycles) >= 0.9 * real(layer.result.levels[0].cycles));
+}
+
 TEST_CASE("A result is written out once while it stays for its reader, and a value that must bypass is not fused") {
     NetworkSpec spec = on(two_levels(1024), feed_forward());
     spec.workload.values[index_named(spec.workload.values, "H").value()].result = true;

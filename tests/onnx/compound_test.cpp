@@ -36,6 +36,19 @@ TEST_CASE("every form of attention has the layers of a config's") {
     }
 }
 
+TEST_CASE("attention reads only the keys in its window or in use, but memory holds them all") {
+    const Import windowed =
+        model_with("float[1,1,32] q, float[1,1,16] k, float[1,1,16] v, float[1,2,500,8] pk, float[1,2,500,8] pv",
+                   "y, nk, nv = com.microsoft.GroupQueryAttention<num_heads=4, kv_num_heads=2, local_window_size=50>"
+                   "(q, k, v, pk, pv)");
+    CHECK(macs(windowed) == 2 * 50 * 32);
+    CHECK(operand_of(windowed, 0, 0).stored == 501 * 16);
+    const Import padded = model_with("float[2,4,1,8] q, float[2,4,1000,8] k, float[2,4,1000,8] v",
+                                     "n = Constant<value=int64[2] {70, 100}>() y = Attention(q, k, v, , , , n)");
+    CHECK(macs(padded) == 2 * 2 * 100 * 32);
+    CHECK(operand_of(padded, 0, 0).stored == 2 * 1000 * 32);
+}
+
 TEST_CASE("a recurrent operator multiplies for each step, gate and direction") {
     for (const auto& [name, gates] : {std::pair{"RNN", 1}, {"GRU", 3}, {"LSTM", 4}}) {
         const std::string rows = std::to_string(gates * 6);
@@ -43,6 +56,8 @@ TEST_CASE("a recurrent operator multiplies for each step, gate and direction") {
                                         std::string("y = ") + name + "(x, w, r)");
         CHECK(macs(model) == 7 * 3 * 2 * gates * 6 * (5 + 6));
         CHECK(operand_of(model, 1, 0).stored == 2 * gates * 6 * 6);
+        CHECK(operand_of(model, 1, 0).steady);
+        CHECK(model.batch == 3);
     }
 }
 

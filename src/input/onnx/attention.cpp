@@ -22,7 +22,9 @@ struct AttentionHeads {
     Count value_width = 1;
 
     Count past = 0;
-    bool cached = false;  ///< The keys and values outlive the run.
+    Count room = 0;                 ///< The tokens that the past's buffer takes in memory.
+    std::optional<Count> in_use{};  ///< Of the keys, if the rest is padding.
+    bool cached = false;            ///< The keys and values outlive the run.
     bool causal = false;
     Count window = 0;
     OnnxTensor* bias = nullptr;  ///< Added to the scores.
@@ -52,14 +54,18 @@ OnnxTensor& attend(Rewriter& out, const AttentionHeads& heads, const Sizes& outp
     const Count rows = times(sharers, heads.queries);
     Count keys = saturating_sum(heads.past, heads.fresh);
     if (heads.window > 0) keys = std::max(heads.fresh, std::min(keys, saturating_sum(heads.window, heads.queries - 1)));
+    keys = std::min(keys, heads.in_use.value_or(keys));
     require(groups > 0 && rows > 0 && keys > 0, "it has no queries or no keys");
     const auto all = [&](std::size_t i, const char* name, Count width) -> OnnxTensor& {
-        if (!heads.cached && heads.past == 0) return *heads.tensors[i];
-        return out.appended(name, *heads.tensors[i], {groups, keys, width});
+        const Count held = std::max(heads.room, saturating_sum(heads.past, heads.fresh));
+        if (!heads.cached && heads.past == 0 && keys == held) return *heads.tensors[i];
+        OnnxTensor& cache = out.appended(name, *heads.tensors[i], {groups, keys, width});
+        if (held > keys) cache.stored = times(groups, times(held, width));
+        return cache;
     };
     const auto masked = [&](Draft draft, const char* key_dimension) {
         if (!heads.causal || heads.queries == 1 || keys < heads.queries) return draft;
-        draft.mask = {"N", key_dimension, std::min(keys - heads.fresh, keys - heads.queries),
+        draft.mask = {"N", key_dimension, std::clamp<Count>(keys - heads.fresh, 0, keys - heads.queries),
                       heads.window > 0 ? std::optional(heads.window) : std::nullopt, sharers};
         return draft;
     };
@@ -145,6 +151,10 @@ void rewrite_projected(Rewriter& out) {
     heads.cached = wants(node, 1);
     heads.causal = grouped || node.integer(standard ? "is_causal" : "unidirectional", 0) != 0;
     heads.window = std::max<Count>(0, node.integer("local_window_size", 0));
+    heads.room = room;
+    if (const OnnxTensor* lengths = standard ? node.given(6) : nullptr;
+        lengths != nullptr && lengths->numbers && !lengths->numbers->empty())
+        heads.in_use = whole(std::ranges::max(*lengths->numbers));
     heads.bias = node.given(standard ? 3 : grouped ? 10 : first_past - 1);
 
     const Count keys = saturating_sum(heads.past, heads.fresh);
@@ -189,6 +199,7 @@ void rewrite_self_attention(Rewriter& out) {
     heads.past = std::max<Count>(0, stated.value_or(room - (in_place ? heads.fresh : 0)));
     heads.cached = wants(node, 1);
     heads.causal = node.integer("unidirectional", 0) != 0;
+    heads.room = room;
     heads.bias = quantised ? nullptr : node.given(5);
     out.output(1, {2, input[0], count, std::max(room, saturating_sum(heads.past, heads.fresh)), heads.key_width});
     attend(out, heads, {input[0], input[1], widths[2]});

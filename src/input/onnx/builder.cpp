@@ -80,7 +80,11 @@ void Builder::add_layer(const std::string& name, const std::string& operation, D
     if (draft.kind == Layer::Kind::mapped) {
         add_tensor(layer, "Weights", draft.inputs[0]);
         add_tensor(layer, "Inputs", draft.inputs[1]);
-        if (draft.repeats > 1) value_of(*draft.inputs[0].edge).stored = words(shape_of(*draft.inputs[0].edge));
+        if (draft.repeats > 1) {
+            Value& weights = value_of(*draft.inputs[0].edge);
+            weights.stored = words(shape_of(*draft.inputs[0].edge));
+            weights.steady = true;
+        }
     } else {
         std::map<std::string, int> counts;
         for (const Access& input : worth_moving(draft.inputs)) {

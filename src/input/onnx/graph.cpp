@@ -45,6 +45,15 @@ OnnxTensor& OnnxGraph::add_edge(std::string name) {
     return edges.emplace_hint(edges.end(), edges.size(), OnnxTensor{.name = std::move(name)})->second;
 }
 
+std::optional<Count> batch_of(const OnnxGraph& graph) {
+    for (const auto& [index, edge] : graph.edges) {
+        if (!edge.input || edge.constant || !edge.shape || edge.shape->size() < 2) continue;
+        const Count batch = edge.shape->at(edge.batch_axis);
+        return batch > 1 ? std::optional(batch) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
 const Sizes& shape_of(const OnnxTensor& edge) {
     if (!edge.shape) throw UnknownShape();
     return *edge.shape;

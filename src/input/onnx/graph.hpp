@@ -53,7 +53,8 @@ struct OnnxTensor {
     std::set<std::string> unbound{};  ///< Symbolic sizes for want of which it has no shape.
     std::optional<NumberFormat> format{};
     std::optional<Count> stored{};  ///< As in `Value`.
-    Sizes repeats{};                ///< For each axis of an expanded view, how often it shows each of its words.
+    std::size_t batch_axis = 0;
+    Sizes repeats{};  ///< For each axis of an expanded view, how often it shows each of its words.
 };
 
 struct Attribute {
@@ -103,6 +104,9 @@ struct OnnxGraph {
 
     OnnxTensor& add_edge(std::string name);
 };
+
+/// Of the first input that has several axes. Nothing for 1.
+[[nodiscard]] std::optional<Count> batch_of(const OnnxGraph& graph);
 
 /// These two throw Unknown.
 [[nodiscard]] const Sizes& shape_of(const OnnxTensor& edge);

@@ -266,6 +266,7 @@ Workload read_onnx(const std::string& path, const std::map<std::string, std::str
         nn::prepare(graph);
         std::vector<std::string> warnings = nn::infer_shapes(graph, defines, used_defines);
         Workload workload = nn::Lowering(graph).run(skip_unknown, warnings);
+        workload.batch = nn::batch_of(graph);
         workload.name = std::filesystem::path(path).stem().string();
         for (std::string& warning : warnings) log.add({Severity::warning, {path}, std::move(warning)});
         return workload;

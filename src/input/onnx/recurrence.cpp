@@ -24,6 +24,7 @@ void rewrite_recurrence(Rewriter& out) {
     const bool batch_first = node.integer("layout", 0) != 0;
     const Count steps = input[batch_first ? 1 : 0];
     const Count batch = input[batch_first ? 0 : 1];
+    node.input(0).batch_axis = batch_first ? 0 : 1;
     const Sizes& recurrent = shape_with(3, node.input(2));
     const Count directions = recurrent[0];
     const Count hidden = std::min(recurrent[1], recurrent[2]);

@@ -55,6 +55,7 @@ public:
         const Field layers = fields.require({"layers"}, "the network");
         const Field results = fields.find({"results"});
         const Field caches = fields.find({"caches"});
+        const Field steady = fields.find({"steady"});
         if (reader_.errors() > 0) return {};
         const std::vector<Entry> items = list(layers, reader_);
         if (layers && items.empty() && reader_.errors() == 0)
@@ -64,6 +65,7 @@ public:
         for (Layer& layer : workload_.layers) find_axes(layer);
         for (const auto& [tensor, use] : uses_) workload_.values[use.value].result = !use.read;
         for_each_value(results, [](Value& value) { value.result = true; });
+        for_each_value(steady, [](Value& value) { value.steady = true; });
         for_each_value(caches, [](Value& value) { value.kind = Value::Kind::cache; });
         for (const auto& [tensor, use] : uses_) {
             Value& value = workload_.values[use.value];

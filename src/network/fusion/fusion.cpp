@@ -93,6 +93,15 @@ std::vector<std::size_t> values_to_keep(const Graph& graph, const NetworkOptions
     return values;
 }
 
+/// No schedule beats one in which these values are always at hand, and take no room.
+double bound_with_free(const std::vector<std::size_t>& values, LastingValues at_hand, const Buffers& buffers,
+                       StageSpace& space, Solver& solver) {
+    at_hand.values.insert(at_hand.values.end(), values.begin(), values.end());
+    std::ranges::sort(at_hand.values);
+    FusionPlanner planner(buffers, space, at_hand, solver, true);
+    return planner.fused().bound;
+}
+
 }  // namespace
 
 std::vector<const Solution*> layers_alone(const Graph& graph, Solver& solver) {
@@ -129,7 +138,10 @@ NetworkResult map_on_core(const Graph& graph, const std::optional<NetworkMapping
         given ? std::optional<GivenPlan>(std::in_place, *given, buffers, space, lasting_values, solver) : std::nullopt;
     FusionPlanner planner(buffers, space, lasting_values, solver, options.fuse && !given);
     const NetworkPlan unfused = planner.layer_by_layer();
-    const NetworkPlan plan = priced ? priced->plan() : options.fuse ? planner.fused() : unfused;
+    NetworkPlan plan = priced ? priced->plan() : options.fuse ? planner.fused() : unfused;
+    if (!planner.crowded_out().empty())
+        plan.bound =
+            std::min(plan.bound, bound_with_free(planner.crowded_out(), lasting_values, buffers, space, solver));
 
     NetworkResult network = result_of(plan, buffers, options.search.counting);
     network.mapping = named_plan(plan, lasting_values);
@@ -137,7 +149,7 @@ NetworkResult map_on_core(const Graph& graph, const std::optional<NetworkMapping
         given          ? "the given schedule"
         : options.fuse ? fmt::format("resident values, and shared loops around up to {} layers", most_tiled_layers)
                        : "layer by layer";
-    if (!options.fuse || (graph.size() == 1 && !given)) return network;
+    if (!options.fuse || (graph.size() == 1 && !given && network.mapping->resident.empty())) return network;
     const NetworkResult before = result_of(unfused, buffers, options.search.counting);
     network.fusion = {groups_of(plan, network.layers),
                       {before.cycles, before.energy_pj, before.outer_bytes},

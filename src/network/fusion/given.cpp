@@ -97,9 +97,8 @@ private:
     [[nodiscard]] StageSearch among(std::size_t first, std::size_t end, int level) {
         std::vector<std::size_t> during;
         for (const std::size_t value : resident_) {
-            const std::size_t from = graph_.uses(value).front().layer;
-            const std::size_t to = graph_.uses(value).back().layer;
-            if (from < end && to >= first) during.push_back(value);
+            if (const ValueLife life = life_of(graph_, value); life.first < end && life.end > first)
+                during.push_back(value);
         }
         if (level != buffers_.main() && !(during.empty() && lasting_.values.empty()))
             throw MappingError("values can be resident only around layers that are tiled in the same buffer",
@@ -253,7 +252,7 @@ NetworkMapping named_plan(const NetworkPlan& plan, const LastingValues& lasting_
         const FusedStage& stage = leg.stage->stage();
         for (std::size_t v = 0; v < stage.depths.size(); ++v) {
             const std::size_t value = stage.layout->values()[v].value;
-            if (stage.depths[v] == resident && seen.insert(value).second)
+            if (stays_whole(stage.depths[v]) && seen.insert(value).second)
                 mapping.resident.push_back(graph.value(value).name);
         }
         if (stage.is_tiled()) mapping.tiled.push_back(named_stage(stage));

@@ -20,7 +20,7 @@ public:
     void run() {
         for (std::size_t v = 0; v < stage_.depths.size(); ++v) {
             const StageValue& value = layout_.values()[v];
-            if (stage_.depths[v] == resident && graph_.uses(value.value).front().layer >= plan_.first) add_value(v, 0);
+            if (stays_whole(stage_.depths[v]) && graph_.uses(value.value).front().layer >= plan_.first) add_value(v, 0);
         }
         if (plan_.spread != nullptr) {
             add_loop(*plan_.spread, 0, fmt::format("divided among {} instances", plan_.instances));
@@ -65,6 +65,7 @@ private:
         const std::string& name = graph_.value(value.value).name;
         const auto moves = layout_.moves(value, stage_.depths[v], stage_.steps);
         std::vector<std::string> details{!moves ? "stays on the chip" : value.written ? "written out" : "read in"};
+        if (stage_.depths[v] == steady) details.back() += " once for all repeats";
         if (!moves) group_.values.push_back(name);
         const double passes = moves ? real(std::max(moves->down, moves->up)) / value.words : 0;
         if (passes > 1) details.back() += fmt::format(" {:.3g} times", passes);
@@ -113,13 +114,13 @@ std::vector<FusedGroup> groups_of(const NetworkPlan& plan, const std::vector<Lay
         const LoopPlan& own = stage.layout->plan();
         const Buffers& buffers = stage.layout->buffers();
         if (own.first >= reach) {
-            if (!stage.is_tiled() && std::ranges::count(stage.depths, resident) == 0) continue;
+            if (!stage.is_tiled() && std::ranges::none_of(stage.depths, stays_whole)) continue;
             groups.push_back({.level = buffers.architecture().levels[own.level].name, .cut = "whole"});
         }
         reach = std::max(reach, own.end);
         for (std::size_t v = 0; v < stage.depths.size(); ++v) {
-            if (stage.depths[v] == resident)
-                reach = std::max(reach, buffers.graph().uses(stage.layout->values()[v].value).back().layer + 1);
+            if (stays_whole(stage.depths[v]))
+                reach = std::max(reach, life_of(buffers.graph(), stage.layout->values()[v].value).end);
         }
         FusedGroup& group = groups.back();
         TreeWriter(stage, group).run();

@@ -181,7 +181,7 @@ std::vector<TileClass> StageLayout::tiles(std::size_t layer, std::size_t depth, 
 double StageLayout::held_bits(const StageValue& value, Depth depth, const Steps& steps, std::size_t layer) const {
     const std::size_t owner = value.uses.front().layer;
     double words = value.words;
-    if (depth == resident)
+    if (stays_whole(depth))
         return std::max(buffers_.whole_bits(value.value), words * (1 + value.statistics) * value.bits);
     for (const int loop : value.cut_by& BitSet::first(std::max<int>(depth, 0))) {
         const SharedAxis& axis = *plan_.loops[loop];
@@ -236,7 +236,7 @@ bool StageLayout::moves_whole(const StageValue& value) const {
 std::optional<Moves> StageLayout::moves(const StageValue& value, Depth depth, const Steps& steps) const {
     const Use owner = value.uses.front();
     const Value& given = graph_.value(value.value);
-    const bool whole = depth == resident;
+    const bool whole = stays_whole(depth);
     const bool loads = !value.written;
     if (whole ? !moves_whole(value) : depth < 0 || !(loads || value.exported)) return std::nullopt;
 

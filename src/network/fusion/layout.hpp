@@ -34,7 +34,11 @@ inline constexpr Depth fetched = -1;    ///< By each tile's own mapping.
 inline constexpr Depth undecided = -2;  ///< In a set of stages: at any of its choices.
 inline constexpr Depth resident = -3;   ///< Whole, from its first use to its last, beyond this stage.
 inline constexpr Depth lasting = -4;    ///< Whole, in every run. Its room is not the stage's concern.
+inline constexpr Depth steady = -5;     ///< The same, but it is loaded before the first of the stage's repeats.
 using Depths = std::vector<Depth>;
+
+/// For as long as the schedule has it among its resident values.
+[[nodiscard]] constexpr bool stays_whole(Depth depth) { return depth == resident || depth == steady; }
 
 /// The loops of a stage.
 struct LoopPlan {
@@ -118,7 +122,7 @@ public:
 
     /// Whether a resident value comes in or goes out in this stage.
     [[nodiscard]] bool moves_whole(const StageValue& value) const;
-    /// For a held or a resident value. Nothing if it never leaves the level.
+    /// For a held, a resident or a steady value. Nothing if it never leaves the level.
     [[nodiscard]] std::optional<Moves> moves(const StageValue& value, Depth depth, const Steps& steps) const;
 
 private:

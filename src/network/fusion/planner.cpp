@@ -133,12 +133,15 @@ void FusionPlanner::price_leaves(const StageRoute& route, const Figures& weights
     constexpr Count largest_batch = 16;
     constexpr double usual_miss = 0.25;
     constexpr double worth_trying = 0.4;
+    constexpr Count patience = 4;
     std::vector<double> misses;
+    std::vector<bool> misses_far;
     for (const auto [arc, point] : route.legs) {
         const StageSearch& search = graph_.arcs[arc].search;
         const double least = point < search.open_corners() ? weighed(search.bounds()[point], weights) : 0;
         double miss = least * usual_miss;
         for (const Figures& found : search.figures()) miss = std::clamp(weighed(found, weights) - least, 0.0, miss);
+        misses_far.push_back(miss >= least * usual_miss);
         misses.push_back(miss / (1 + real(search.tries()) / real(largest_batch)));
     }
     const double largest_miss = std::ranges::max(misses);
@@ -149,7 +152,13 @@ void FusionPlanner::price_leaves(const StageRoute& route, const Figures& weights
         StageSearch& search = graph_.arcs[arc].search;
         if (misses[leg] < worth_trying * largest_miss && !(hopeful && search.figures().empty())) continue;
         const auto batch = static_cast<std::size_t>(hopeful ? 1 : std::min(largest_batch, 1 + search.tries() / 4));
-        for (StageBox& box : search.take(point, pj_a_cycle, batch, *bound_))
+        std::vector<StageBox> boxes = search.take(point, pj_a_cycle, batch, *bound_);
+        // The bounds do not see what thin tiles lose below the buffer, so they may offer those without end.
+        if (!boxes.empty() && search.tries() >= patience && misses_far[leg]) {
+            for (StageBox& box : search.coarser(boxes.front(), *bound_))
+                attempts.push_back(attempt_on(search, std::move(box), true));
+        }
+        for (StageBox& box : boxes)
             attempts.push_back(attempt_on(search, std::move(box), hopeful && search.figures().empty()));
     }
     price(std::move(attempts), for_tiles_);

@@ -33,6 +33,8 @@ public:
     /// A plan lasts as long as the planner. Throws MappingError if no schedule fits.
     [[nodiscard]] NetworkPlan layer_by_layer() { return search(true); }
     [[nodiscard]] NetworkPlan fused() { return search(false); }
+    /// The bound of `fused` leaves out some schedules in which these are resident.
+    [[nodiscard]] const std::vector<std::size_t>& crowded_out() const { return graph_.crowded_out; }
 
 private:
     struct Attempt {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "energy/pricing.hpp"
 #include "network/balance.hpp"
@@ -31,8 +32,9 @@ PricedStage::PricedStage(FusedStage stage)
         if (!moves) continue;
         const std::size_t owner = value.uses.front().layer;
         const Buffers& buffers = layout_.buffers();
-        moves_.push_back(
-            {owner, moved(*moves, buffers.alone(owner).design(), plan_.level, buffers.layer(owner, plan_.level).sums)});
+        (stage_.depths[v] == steady ? loads_ : moves_)
+            .push_back({owner, moved(*moves, buffers.alone(owner).design(), plan_.level,
+                                     buffers.layer(owner, plan_.level).sums)});
     }
 }
 
@@ -135,6 +137,13 @@ void PricedStage::add_busy(Busy& busy, const Result& result, double cycles, cons
     busy.inner += std::min(cycles, real(result.levels[plan_.level].cycles)) * runs;
 }
 
+Figures PricedStage::loading() const {
+    Figures sum;
+    for (const auto& [layer, result] : loads_)
+        add(sum, {result.energy_pj, real(result.cycles), outer_words(result)}, 1);
+    return sum;
+}
+
 /// The fewest of any layer.
 double PricedStage::turns() const {
     std::vector<double> turns(plan_.end - plan_.first);
@@ -174,7 +183,7 @@ void PricedStage::set_solutions(const Solution* const* solutions) {
             total.energy_pj += idle * (cycles(busy) - total.cycles);
             total.cycles = cycles(busy);
         }
-        add(options_.emplace_back(), total, repeats());
+        add(options_.emplace_back(loading()), total, repeats());
         choices_.push_back(std::move(corner.chosen));
     }
 }
@@ -202,8 +211,11 @@ PricedStage::Least PricedStage::least() const {
     rest = {rest.energy_pj + idle * (exposed - rest.cycles), exposed, rest.accesses};
     Least least{summed_hull(menus)};
     busy.mapped = least.corners.front().cycles / repeats();
-    least.cycles = cycles(busy) * repeats();
-    for (Figures& corner : least.corners) add(corner, rest, repeats());
+    least.cycles = cycles(busy) * repeats() + loading().cycles;
+    for (Figures& corner : least.corners) {
+        add(corner, rest, repeats());
+        add(corner, loading(), 1);
+    }
     return least;
 }
 
@@ -226,12 +238,16 @@ std::vector<Count> PricedStage::shares_of_time(const std::vector<Busy>& layers, 
         cause = total == all.outer ? &Busy::outer : &Busy::inner;
         limit = layout_.buffers().architecture().levels[total == all.outer ? 0 : plan_.level].name;
     }
-    double weight = all.*cause;
+    // A port's time goes to the layers that have less than their own words need.
+    std::vector<double> claims;
+    for (std::size_t i = 0; i < layers.size(); ++i)
+        claims.push_back(std::max(0.0, layers[i].*cause - (limit.empty() ? 0 : real(shares[i]))));
+    double weight = std::reduce(claims.begin(), claims.end());
     for (std::size_t i = 0; i < layers.size() && rest > 0; ++i) {
-        const double part = layers[i].*cause >= weight ? rest : std::round(rest * (layers[i].*cause) / weight);
+        const double part = claims[i] >= weight ? rest : std::round(rest * claims[i] / weight);
         shares[i] += std::llround(part);
         rest -= part;
-        weight -= layers[i].*cause;
+        weight -= claims[i];
     }
     return shares;
 }
@@ -285,6 +301,7 @@ std::vector<LayerResult> PricedStage::results(std::size_t option, Counting count
         result = repeated(std::move(result), graph_.layer(plan_.first).repeats);
         layers[at].runs = saturating_product(layers[at].runs, graph_.layer(plan_.first).repeats);
     }
+    for (const auto& [layer, result] : loads_) add_runs(layers[layer - plan_.first].result, result, 1);
     return layers;
 }
 

@@ -59,6 +59,7 @@ private:
     void add_rescaling(const StageValue& sums);
     [[nodiscard]] std::optional<Count> room_for(const Job& job, std::size_t layer) const;
     void add_busy(Busy& busy, const Result& result, double cycles, const Part* part) const;
+    [[nodiscard]] Figures loading() const;
     [[nodiscard]] double turns() const;
     [[nodiscard]] double cycles(const Busy& busy) const;
     [[nodiscard]] std::vector<Count> shares_of_time(const std::vector<Busy>& layers, std::string& limit) const;
@@ -71,6 +72,7 @@ private:
     std::vector<double> held_bits_;
     std::vector<Part> parts_;
     std::vector<LayerMoves> moves_;
+    std::vector<LayerMoves> loads_;  ///< Before the first repeat. Nothing overlaps them.
     std::vector<Figures> options_;
     std::vector<std::vector<std::size_t>> choices_;  ///< For each option, that of each part.
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "network/footprint.hpp"
 
@@ -12,32 +13,54 @@ namespace {
 
 using ValueSet = std::vector<std::size_t>;
 
-/// Each more would double the nodes at a border.
-constexpr int most_resident = 4;
+/// The values that may be resident. The shortest-lived are *free*: each may stay or not, which doubles the nodes at
+/// its borders. The next are *stacked*: once one stays, so do those that come while it lives.
+struct ResidentCandidates {
+    static constexpr int most_free = 4;
+    static constexpr int most_stacked = 4;
 
-/// By their first layer. Where too many are live at once, those that live longest are left out.
-std::vector<ValueSet> resident_candidates(const Buffers& buffers, const LastingValues& lasting_values) {
-    const Graph& graph = buffers.graph();
-    const double room = buffers.capacity_bits(buffers.main()) - lasting_values.bits;
-    std::vector<std::array<std::size_t, 3>> lives;
-    for (std::size_t value = 0; value < graph.workload().values.size(); ++value) {
-        if (!may_be_resident(buffers, value) || buffers.whole_bits(value) > room ||
-            std::ranges::binary_search(lasting_values.values, value))
-            continue;
-        const std::vector<Use>& uses = graph.uses(value);
-        lives.push_back({uses.back().layer - uses.front().layer, uses.front().layer, value});
+    std::vector<ValueSet> starting;  ///< By their first layer.
+    ValueSet stacked{};
+    ValueSet crowded_out{};  ///< The stacked ones, and those that are no candidates for want of a place.
+
+    explicit ResidentCandidates(std::size_t layers) : starting(layers) {}
+
+    ResidentCandidates(const Buffers& buffers, const LastingValues& lasting_values) : starting(buffers.graph().size()) {
+        const Graph& graph = buffers.graph();
+        const double room = buffers.capacity_bits(buffers.main()) - lasting_values.bits;
+        std::vector<std::array<std::size_t, 3>> lives;
+        for (std::size_t value = 0; value < graph.workload().values.size(); ++value) {
+            if (!may_be_resident(buffers, value) || buffers.whole_bits(value) > room ||
+                std::ranges::binary_search(lasting_values.values, value))
+                continue;
+            const auto [first, end] = life_of(graph, value);
+            lives.push_back({std::max<std::size_t>(1, end - 1 - first), first, value});
+        }
+        std::ranges::sort(lives);
+        std::vector<int> live(graph.size());
+        for (const auto [length, first, value] : lives) {
+            const std::span<int> borders(&live[first], length);
+            const int crowd = std::ranges::max(borders);
+            if (crowd >= most_free) crowded_out.push_back(value);
+            if (crowd == most_free + most_stacked) continue;
+            if (crowd >= most_free) stacked.push_back(value);
+            for (int& count : borders) ++count;
+            starting[first].push_back(value);
+        }
+        std::ranges::sort(stacked);
     }
-    std::ranges::sort(lives);
-    std::vector<int> live(graph.size());
-    std::vector<ValueSet> starting(graph.size());
-    for (const auto [length, first, value] : lives) {
-        const std::span<int> borders(&live[first], length);
-        if (std::ranges::max(borders) == most_resident) continue;
-        for (int& count : borders) ++count;
-        starting[first].push_back(value);
+
+    /// Whether no stacked value that is born goes out while an older one stays.
+    [[nodiscard]] bool allows(const ValueSet& before, const ValueSet& born, std::size_t staying) const {
+        const auto is_stacked = [&](std::size_t value) { return std::ranges::binary_search(stacked, value); };
+        bool any = std::ranges::any_of(before, is_stacked);
+        for (std::size_t i = 0; i < born.size(); ++i) {
+            const bool stays = ((staying >> i) & 1U) != 0;
+            if (is_stacked(born[i]) && std::exchange(any, any || stays) && !stays) return false;
+        }
+        return true;
     }
-    return starting;
-}
+};
 
 /// Whether a value in the level crosses each border between the layers. If not, they are two shorter stages.
 bool is_connected(const StageLayout& whole, const Depths& depths) {
@@ -58,7 +81,7 @@ public:
           space_(space),
           lasting_(lasting_values),
           fuse_(fuse),
-          starting_(fuse ? resident_candidates(buffers, lasting_values) : std::vector<ValueSet>(graph_.size())),
+          candidates_(fuse ? ResidentCandidates(buffers, lasting_values) : ResidentCandidates(graph_.size())),
           nodes_(graph_.size() + 1) {}
 
     StageGraph run() && {
@@ -71,6 +94,7 @@ public:
             }
         }
         made_.goal = node(graph_.size(), {});
+        made_.crowded_out = std::move(candidates_.crowded_out);
         return std::move(made_);
     }
 
@@ -81,17 +105,16 @@ private:
         return known->second;
     }
 
-    [[nodiscard]] bool outlives(std::size_t value, std::size_t end) const {
-        return graph_.uses(value).back().layer >= end;
-    }
+    [[nodiscard]] bool outlives(std::size_t value, std::size_t end) const { return life_of(graph_, value).end > end; }
 
     void add_stages(std::size_t first, std::size_t end) {
         ValueSet born;
         for (std::size_t at = first; at < end; ++at)
-            std::ranges::copy_if(starting_[at], std::back_inserter(born),
-                                 [&](std::size_t value) { return outlives(value, end); });
+            std::ranges::copy_if(candidates_.starting[at], std::back_inserter(born),
+                                 [&](std::size_t value) { return outlives(value, end) || graph_.is_steady(value); });
         for (const auto& [before, from] : nodes_[first]) {
             for (std::size_t subset = 0; subset < std::size_t{1} << born.size(); ++subset) {
+                if (!candidates_.allows(before, born, subset)) continue;
                 ValueSet during = before;
                 for (std::size_t i = 0; i < born.size(); ++i) {
                     if (((subset >> i) & 1U) != 0) during.push_back(born[i]);
@@ -101,7 +124,7 @@ private:
             }
         }
         for (const int level : buffers_.levels()) {
-            if (level != buffers_.main() && end - first > 1 && lasting_.values.empty())
+            if (level != buffers_.main() && end - first > 1 && lasting_.bits == 0)
                 add_arc(space_.whole(first, end, level), node(first, {}), {});
         }
     }
@@ -122,7 +145,7 @@ private:
     StageSpace& space_;
     const LastingValues& lasting_;
     bool fuse_;
-    std::vector<ValueSet> starting_;
+    ResidentCandidates candidates_;
     std::vector<std::map<ValueSet, std::size_t>> nodes_;
     std::vector<double> room_;
     StageGraph made_;
@@ -134,10 +157,20 @@ bool run_together(const Graph& graph, std::size_t a, std::size_t b) {
     return graph.layer(a).repeats == graph.layer(b).repeats && graph.layer(a).phase == graph.layer(b).phase;
 }
 
+ValueLife life_of(const Graph& graph, std::size_t value) {
+    ValueLife life{graph.uses(value).front().layer, graph.uses(value).back().layer + 1};
+    if (!graph.is_steady(value)) return life;
+    while (life.first > 0 && run_together(graph, life.first - 1, life.first)) --life.first;
+    while (life.end < graph.size() && run_together(graph, life.end - 1, life.end)) ++life.end;
+    return life;
+}
+
 bool may_be_resident(const Buffers& buffers, std::size_t value) {
     const Graph& graph = buffers.graph();
     const std::vector<Use>& uses = graph.uses(value);
-    if (uses.empty() || uses.front().layer == uses.back().layer || std::isinf(buffers.whole_bits(value))) return false;
+    if (uses.empty() || (uses.front().layer == uses.back().layer && !graph.is_steady(value)) ||
+        std::isinf(buffers.whole_bits(value)))
+        return false;
     for (std::size_t at = uses.front().layer; at < uses.back().layer; ++at) {
         if (!run_together(graph, at, at + 1)) return false;
     }
@@ -175,11 +208,9 @@ StageSearch stage_among(const StageLayout& whole, const std::vector<std::size_t>
         depths.push_back(std::ranges::binary_search(lasting_values.values, value.value) ? lasting : undecided);
     for (const std::size_t value : resident_values) {
         const auto used = std::ranges::find(whole.values(), value, &StageValue::value);
-        if (used == whole.values().end()) {
-            free_bits -= whole.buffers().whole_bits(value);
-        } else {
-            depths[used - whole.values().begin()] = resident;
-        }
+        const bool is_steady = whole.buffers().graph().is_steady(value);
+        if (used == whole.values().end() || is_steady) free_bits -= whole.buffers().whole_bits(value);
+        if (used != whole.values().end()) depths[used - whole.values().begin()] = is_steady ? steady : resident;
     }
     return {whole, std::move(depths), free_bits};
 }

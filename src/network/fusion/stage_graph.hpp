@@ -20,7 +20,15 @@ struct LastingValues {
 /// Whether two layers run equally often in the same phase, as fused ones must.
 [[nodiscard]] bool run_together(const Graph& graph, std::size_t a, std::size_t b);
 
-/// Whether it could stay whole in the main buffer from its first use to its last.
+/// The layers during which a resident value takes room: from its first use to its last, or for a steady one all that
+/// repeat with its readers.
+struct ValueLife {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+[[nodiscard]] ValueLife life_of(const Graph& graph, std::size_t value);
+
+/// Whether it could stay whole in the main buffer for its life.
 [[nodiscard]] bool may_be_resident(const Buffers& buffers, std::size_t value);
 
 /// The stage of these layers while these values are resident, whether it uses them or not.
@@ -38,6 +46,8 @@ struct StageGraph {
     std::size_t nodes = 1;
     std::size_t goal = 0;
     std::vector<Arc> arcs{};  ///< By their first layer.
+    /// Where many values are live at once, these are not tried in every combination with the others.
+    std::vector<std::size_t> crowded_out{};
 };
 
 [[nodiscard]] StageGraph stage_graph(const Buffers& buffers, StageSpace& space, const LastingValues& lasting_values,

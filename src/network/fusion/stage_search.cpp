@@ -179,6 +179,23 @@ std::vector<StageBox> StageSearch::take(std::size_t corner, double pj_a_cycle, s
     return taken;
 }
 
+std::vector<StageBox> StageSearch::coarser(const StageBox& single, const StageBound& bound) {
+    std::vector<StageBox> found;
+    if (std::exchange(tried_coarser_, true)) return found;
+    Steps last = single.most;
+    for (const double share : {0.2, 0.35, 0.5, 0.65, 0.8}) {
+        StageBox box{.layout = single.layout, .depths = single.depths};
+        for (std::size_t loop = 0; loop < single.layout->plan().loops.size(); ++loop) {
+            const StepSizes& sizes = single.layout->step_sizes(loop);
+            const double step = real(single.most[loop]);
+            box.least[loop] = box.most[loop] = sizes.at_most(
+                std::max(single.most[loop], static_cast<Count>(step * std::pow(real(sizes.largest()) / step, share))));
+        }
+        if (std::exchange(last, box.most) != box.most && bound.narrow(box, free_bits_)) found.push_back(std::move(box));
+    }
+    return found;
+}
+
 void StageSearch::put_back(StageBox box) {
     if (std::isinf(box.floor.least[CostFloor::cycles])) return;
     boxes_.push_back(std::move(box));

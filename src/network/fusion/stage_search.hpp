@@ -48,6 +48,8 @@ public:
     /// Removes the lowest single stages at a corner. Each is to be put back or recorded, and then `update` follows.
     [[nodiscard]] std::vector<StageBox> take(std::size_t corner, double pj_a_cycle, std::size_t most,
                                              const StageBound& bound);
+    /// A few stages like this one with ever larger tiles, where they fit. Only the first call gives any.
+    [[nodiscard]] std::vector<StageBox> coarser(const StageBox& single, const StageBound& bound);
     void put_back(StageBox box);
     void record(std::unique_ptr<PricedStage> stage, const CostFloor& floor, const CyclePrices& prices);
     void update(const CyclePrices& prices);
@@ -71,6 +73,7 @@ private:
     std::vector<Found> found_;
     std::vector<std::unique_ptr<PricedStage>> priced_;
     Count tries_ = 0;
+    bool tried_coarser_ = false;
     Count divided_ = 0;  ///< Boxes that `refine` has yet to report.
 };
 
