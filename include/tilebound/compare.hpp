@@ -48,6 +48,7 @@ struct ComparedWorkload {
     double objective_ratio = 1;
     bool decided = false;  ///< It differs from the baseline's by more than the searches' gaps.
     std::vector<ComparedCost> layers{};
+    std::optional<double> weight_bits{};  ///< As in `Settings`.
 };
 
 struct ComparedDesign {

@@ -181,6 +181,7 @@ struct CapacityPoint {
 struct CapacityCurve {
     std::string level{};
     std::vector<CapacityPoint> points{};  ///< Smallest first. If the last is proven, more room saves nothing.
+    double bytes_per_word = 0;  ///< That are built for a word of capacity: its width, times the level's buffers.
 };
 
 struct SearchReport {

@@ -12,6 +12,11 @@ namespace tilebound {
 /// The same with the word's share of its block's scale.
 [[nodiscard]] double stored_bits(const Level& level, const std::string& tensor);
 
+/// What is built for one word of its capacity: that word in each of its buffers.
+[[nodiscard]] inline double built_bytes_per_word(const Level& level) {
+    return static_cast<double>(level.word_bits) * static_cast<double>(level.buffers) / 8;
+}
+
 /// A result with the level's name, area, sizes and rules, and no traffic yet.
 [[nodiscard]] LevelResult as_built(const Level& level);
 

@@ -19,7 +19,7 @@ struct Doubling {
     std::vector<std::string> replaced{};  ///< Other defines that say the same.
 };
 
-void add_doublings(const Level& level, bool outermost, FanOut fan_out, std::vector<Doubling>& all) {
+void add_doublings(const Level& level, bool outermost, std::vector<Doubling>& all) {
     const auto key = [&](std::string_view attribute) { return fmt::format("{}.{}", level.name, attribute); };
     Doubling ports{"twice the bandwidth of " + level.name, {}, {key("bandwidth")}};
     for (const auto& [name, rate] : {std::pair{"read_bandwidth", level.read_bandwidth},
@@ -34,18 +34,59 @@ void add_doublings(const Level& level, bool outermost, FanOut fan_out, std::vect
                        {{key("sizeKB"), fmt::format("{}", kib)}},
                        {key("size"), key("depth"), key("entries"), key("memory_depth")}});
     }
-    // Only version 0.4 names its fan-outs, each as a level of this form.
+}
+
+/// Version 0.4 names a fan-out, as a level of this form.
+std::optional<std::string> container_of(const Level& level) {
     constexpr std::string_view before = "inter_";
     constexpr std::string_view after = "_spatial";
     if (!level.name.starts_with(before) || !level.name.ends_with(after) ||
         level.name.size() <= before.size() + after.size())
-        return;
-    const std::string node = level.name.substr(before.size(), level.name.size() - before.size() - after.size());
-    for (const auto& [axis, count] : {std::pair{'X', fan_out.x}, {'Y', fan_out.y}}) {
-        if (count == 1) continue;
-        all.push_back({fmt::format("twice as many {} along {}", node, axis),
-                       {{fmt::format("{}.mesh{}", node, axis), std::to_string(2 * count)}}});
+        return std::nullopt;
+    return level.name.substr(before.size(), level.name.size() - before.size() - after.size());
+}
+
+void add_wider_meshes(const Architecture& architecture, std::vector<Doubling>& all) {
+    const std::vector<Level>& levels = architecture.levels;
+    const std::vector<FanOut> fans = fan_outs(architecture);
+    for (std::size_t at = 0; at < levels.size(); ++at) {
+        for (const auto& [axis, count] : {std::pair{'X', fans[at].x}, {'Y', fans[at].y}}) {
+            if (count == 1) continue;
+            if (const auto node = container_of(levels[at])) {
+                all.push_back({fmt::format("twice the mesh{} of {}", axis, *node),
+                               {{fmt::format("{}.mesh{}", *node, axis), std::to_string(2 * count)}}});
+                continue;
+            }
+            // The older dialects give each component its own instances and mesh.
+            Doubling wider{fmt::format("twice the mesh{} below {}", axis, levels[at].name)};
+            Count x = 1;
+            Count y = 1;
+            for (std::size_t below = 0; below < levels.size(); ++below) {
+                x *= fans[below].x * (below == at && axis == 'X' ? 2 : 1);
+                y *= fans[below].y * (below == at && axis == 'Y' ? 2 : 1);
+                if (below < at) continue;
+                const std::string& name =
+                    below + 1 < levels.size() ? levels[below + 1].name : architecture.compute.name;
+                for (const auto& [key, value] : {std::pair{".instances", x * y * levels.front().instances},
+                                                 {".meshX", x},
+                                                 {".meshY", y * levels.front().instances}})
+                    wider.defines[name + key] = std::to_string(value);
+            }
+            all.push_back(std::move(wider));
+        }
     }
+}
+
+std::vector<Doubling> doublings_of(const Architecture& architecture) {
+    std::vector<Doubling> all;
+    for (const Level& level : architecture.levels) add_doublings(level, &level == &architecture.levels.front(), all);
+    add_wider_meshes(architecture, all);
+    for (const VectorUnit& unit : architecture.vector_units) {
+        const Count copies = architecture.levels[resolve("level", architecture.levels, unit.level)].instances;
+        all.push_back({"twice the lanes of " + unit.name,
+                       {{unit.name + ".lanes", std::to_string(2 * divide_up(unit.lanes, copies))}}});
+    }
+    return all;
 }
 
 /// A gain that takes no area comes first, and what gains nothing comes last.
@@ -62,11 +103,7 @@ void advise(NetworkResult& result, const std::vector<std::string>& files, const 
     using namespace explore;
     const NetworkSpec present = load_network(files, load, workload);
     if (present.mapping) throw InputError("advice needs searches, so it does not go with a given schedule");
-    const Architecture architecture = present.design(present.workload.layers.at(0).problem).architecture;
-    const std::vector<FanOut> fans = fan_outs(architecture);
-    std::vector<Doubling> doublings;
-    for (std::size_t level = 0; level < architecture.levels.size(); ++level)
-        add_doublings(architecture.levels[level], level == 0, fans[level], doublings);
+    std::vector<Doubling> doublings = doublings_of(present.design(present.workload.layers.at(0).problem).architecture);
     NetworkOptions quiet = options;
     quiet.search.capacity_curve.reset();
     quiet.chip.scaling = false;

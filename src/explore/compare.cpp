@@ -154,7 +154,8 @@ private:
                 result.search.gap,
                 standing.over(baseline_[w]),
                 standing.differs_from(baseline_[w]),
-                layers_of(result)};
+                layers_of(result),
+                result.settings.weight_bits};
             Limits limits;
             for (const ComparedCost& layer : own.layers) {
                 limits.add(layer.limit, layer.seconds);
@@ -169,6 +170,21 @@ private:
         all.name_in(design.cost);
         made_.designs.push_back(std::move(design));
         relate_to_baseline(made_.designs.back());
+        warn_of_other_widths(made_.designs.back());
+    }
+
+    void warn_of_other_widths(const ComparedDesign& design) {
+        const ComparedDesign& first = made_.designs.front();
+        for (std::size_t w = 0; w < design.workloads.size(); ++w) {
+            const auto own = design.workloads[w].weight_bits;
+            const auto theirs = first.workloads[w].weight_bits;
+            if (!own || !theirs || *own == *theirs) continue;
+            keep({{Severity::warning,
+                   {},
+                   fmt::format("{} has weights of {:g} bits and {} of {:g}, each its own word; give --precision to "
+                               "compare them at one width",
+                               design.cost.name, *own, first.cost.name, *theirs)}});
+        }
     }
 
     void relate_to_baseline(ComparedDesign& design) const {

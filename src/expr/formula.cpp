@@ -13,7 +13,9 @@ namespace tilebound::expr {
 namespace {
 
 bool is_plain_words(std::string_view text) {
-    if (text.ends_with("B/s")) text.remove_suffix(2);
+    for (const std::string_view per : {"B/s", "b/s", "bit/s", "J/bit", "J/b", "%"}) {
+        if (text.ends_with(per)) text.remove_suffix(per.size());
+    }
     const auto plain = [](unsigned char c) {
         return std::isalnum(c) != 0 || c >= 0x80 || c == '_' || c == '.' || c == '-' || c == ' ';
     };

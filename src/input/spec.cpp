@@ -44,7 +44,7 @@ Spec lower(const Fields& top, const LoadOptions& options, Reader& reader) {
 void ignore_all_but_components(const Fields& top) {
     top.ignore({"description", "problem", "einsum", "instance", "mapping", "mapper", "model",
                 "architecture_constraints", "arch_constraints", "mapspace_constraints", "constraints", "mapspace",
-                "sparse_optimizations", "calibration", "chip", "gpu"});
+                "sparse_optimizations", "calibration", "chip", "gpu", "dataflow"});
 }
 
 Inventory lower_inventory(const Fields& top, const LoadOptions& options, Reader& reader) {

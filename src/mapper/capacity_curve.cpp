@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "arch/built.hpp"
 #include "mapper/feasibility.hpp"
 #include "mapper/mapper.hpp"
 #include "mapper/run.hpp"
@@ -101,7 +102,8 @@ CapacityCurve capacity_curve(const Design& design, const Constraints& constraint
         const Design variant = resized(design, level, trial->capacity);
         trial->best = Mapper(variant, constraints, ranking, options, budget).finish(trial->best, true);
     }
-    return {design.architecture.levels[level].name, staircase(design, level, trials)};
+    return {design.architecture.levels[level].name, staircase(design, level, trials),
+            built_bytes_per_word(design.architecture.levels[level])};
 }
 
 }  // namespace tilebound

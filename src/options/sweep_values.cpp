@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 #include <set>
@@ -12,15 +13,49 @@
 namespace tilebound::opt {
 namespace {
 
+/// A number, and any unit after it.
+struct Measure {
+    std::optional<double> number{};
+    std::string unit{};
+
+    explicit Measure(const std::string& text) : number(number_in<double>(text)) {
+        const std::size_t end = text.find_first_not_of("0123456789.");
+        if (number || end == 0 || end == std::string::npos) return;
+        unit = parts_of(text.substr(end), "\n").front();
+        const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c == '/'; };
+        if (std::ranges::all_of(unit, is_letter)) number = number_in<double>(text.substr(0, end));
+    }
+
+    /// In a unit that differs at most in its prefix.
+    [[nodiscard]] std::optional<double> in(const std::string& other) const {
+        const auto split = [](const std::string& text) -> std::pair<double, std::string> {
+            for (const auto& [prefix, scale] : {std::pair<std::string_view, double>{"Ki", 0x1p10},
+                                                {"Mi", 0x1p20},
+                                                {"Gi", 0x1p30},
+                                                {"Ti", 0x1p40},
+                                                {"k", 1e3},
+                                                {"K", 1e3},
+                                                {"M", 1e6},
+                                                {"G", 1e9},
+                                                {"T", 1e12}}) {
+                if (text.starts_with(prefix)) return {scale, text.substr(prefix.size())};
+            }
+            return {1, text};
+        };
+        if (!number || unit.empty() != other.empty() || split(unit).second != split(other).second) return std::nullopt;
+        return *number * split(unit).first / split(other).first;
+    }
+};
+
 void add_item(std::string_view option, const std::string& item, std::vector<std::string>& values) {
     constexpr std::size_t most = 1'000'000;
     const std::vector<std::string> parts = parts_of(item, ":");
-    const auto from = number_in<double>(parts.front());
+    const auto [from, unit] = Measure(parts.front());
     if (parts.size() == 1 || !from) return values.push_back(item);
-    const auto to = number_in<double>(parts[1]);
-    const std::string step_text = parts.size() > 2 ? parts[2] : "1";
+    const auto to = Measure(parts[1]).in(unit);
+    const std::string step_text = parts.size() > 2 ? parts[2] : "1" + unit;
     const bool multiplies = step_text.starts_with('x') || step_text.starts_with('*');
-    const double step = number_in<double>(step_text.substr(multiplies ? 1 : 0)).value_or(0);
+    const double step = Measure(step_text.substr(multiplies ? 1 : 0)).in(multiplies ? "" : unit).value_or(0);
     const bool rises = multiplies ? step > 1 && *from > 0 : step > 0;
     if (parts.size() > 3 || !to || !rises || !(*from <= *to) || !std::isfinite(*to - *from + step))
         refuse_value(option, "a rising range such as 1:8, 0:100:25 or 64:4096:x2", item);
@@ -29,7 +64,7 @@ void add_item(std::string_view option, const std::string& item, std::vector<std:
         throw InputError(fmt::format("'{}' has more values than the limit of {} designs", item, most));
     // The last value is kept in spite of rounding, and no digits of it are shown.
     for (int i = 0; i <= static_cast<int>(steps + 1e-9); ++i)
-        values.push_back(fmt::format("{:.15g}", multiplies ? *from * std::pow(step, i) : *from + i * step));
+        values.push_back(fmt::format("{:.15g}{}", multiplies ? *from * std::pow(step, i) : *from + i * step, unit));
 }
 
 double with_unit(std::string_view option, const std::string& text, const std::map<std::string, double>& units,
@@ -54,6 +89,14 @@ SweepAxis sweep_axis(std::string_view option, const std::string& text) {
         if (item.empty() || axis.name.empty()) refuse_value(option, form, text);
         add_item(option, item, axis.values);
     }
+    const auto with_unit = std::ranges::find_if(axis.values, [](const std::string& value) {
+        const Measure measure(value);
+        return measure.number &&
+               (measure.unit.ends_with('B') || measure.unit.ends_with("Hz") || measure.unit.ends_with("/s"));
+    });
+    if (with_unit != axis.values.end() &&
+        std::ranges::any_of(axis.values, [](const std::string& value) { return number_in<double>(value).has_value(); }))
+        refuse_value(option, fmt::format("a unit on every value, as on {}", *with_unit), text);
     // A list such as 1,024,2,048 repeats a value or starts one with 0.
     std::set<std::string_view> seen;
     for (const std::string& value : axis.values) {

@@ -57,12 +57,13 @@ std::string compared_workload(const Comparison& comparison, std::size_t w) {
     TextTable table(2);
     table.heading(printable(baseline.cost.name) +
                   (baseline.weight == 1 ? "" : fmt::format(", weight {:g}", baseline.weight)));
-    table.row({"Design", "Limited by (of the time)", "Time", "", "Energy", "",
+    table.row({"Design", "Limited by (of the time)", "Time", "", "Energy", "", "Weights",
                std::string(to_text(comparison.objective)), "Gap"});
     for (const ComparedDesign& design : comparison.designs) {
         const ComparedWorkload& own = design.workloads[w];
         std::vector<std::string> cells = cost_cells(design.cost.name, own.cost);
-        cells.insert(cells.end(), {ratio_text(own.objective_ratio), percent(own.gap),
+        cells.insert(cells.end(), {own.weight_bits ? fmt::format("{:g} bits", *own.weight_bits) : "",
+                                   ratio_text(own.objective_ratio), percent(own.gap),
                                    &own == &baseline ? ""
                                    : own.decided     ? "beyond the gaps"
                                                      : "within the gaps"});
@@ -97,6 +98,7 @@ Json limit_json(const ComparedCost& cost) { return {{"name", cost.limit}, {"shar
 Json compared_json(const ComparedWorkload& workload) {
     Json json = cost_json(workload.cost);
     json.update({{"weight", workload.weight},
+                 {"weight_bits", or_null(workload.weight_bits)},
                  {"gap", workload.gap},
                  {"objective_ratio", workload.objective_ratio},
                  {"decided", workload.decided},

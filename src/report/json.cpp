@@ -184,6 +184,7 @@ Json search_json(const SearchReport& search) {
     json["notes"] = search.notes;
     if (search.capacity_curve) {
         json["capacity_curve"]["level"] = search.capacity_curve->level;
+        json["capacity_curve"]["bytes_per_word"] = search.capacity_curve->bytes_per_word;
         json["capacity_curve"]["points"] = list_of(search.capacity_curve->points);
     }
     return json;

@@ -24,7 +24,7 @@ constexpr std::size_t most_names = 3;
 
 /// Exporters' names are long paths that differ at the end.
 std::string shortened(const std::string& name) {
-    constexpr std::size_t longest = 40;
+    constexpr std::size_t longest = 48;
     if (name.size() <= longest) return printable(name);
     std::size_t from = name.size() - longest + 3;
     while (from < name.size() && (name[from] & 0xC0) == 0x80) ++from;
@@ -66,8 +66,8 @@ std::string headline(const NetworkResult& network) {
         {"Energy", energy(network.energy_pj),
          network.computes > 0 ? energy(network.energy_pj / static_cast<double>(network.computes)) + " a compute" : ""});
     if (const double seconds = cycles * network.cycle_seconds; seconds > 0) {
-        const Count runs = network.chip ? network.chip->inputs : 1;
-        if (network.phases.empty()) table.row({"Rate", rounded(real(runs) / seconds), "inferences a second"});
+        const double runs = real(network.chip ? network.chip->inputs : 1) * real(network.settings.batch.value_or(1));
+        if (network.phases.empty()) table.row({"Rate", rounded(runs / seconds), "inferences a second"});
         table.row({"Time", in_unit(seconds, "s"), rates_text(network.computes, network.energy_pj, seconds)});
     }
     table.row({"EDP", fmt::format("{:.3e}", network.energy_pj * cycles), "pJ x cycles"});
@@ -123,8 +123,9 @@ std::string proof(const NetworkResult& network) {
         table.row({"Bound", fmt::format("{} (gap {})", bound, percent(search.gap))});
     }
     table.row({network.chip ? "Cores' parts" : "Layers",
-               fmt::format("{} of {} proven, {} distinct", grouped(std::ranges::count_if(network.layers, is_proven)),
-                           grouped(mapped_layers(network)), grouped(network.distinct_layers))});
+               fmt::format("{} of {} proven; their mappings come from {} searches",
+                           grouped(std::ranges::count_if(network.layers, is_proven)), grouped(mapped_layers(network)),
+                           grouped(network.distinct_layers))});
     if (!search.mapspace.empty()) table.row({"Mapspace", printable(search.mapspace)});
     table.row({"Effort", fmt::format("{} priced in {:.2f} s", counted(search.evaluated, "mapping"), search.seconds)});
     for (const std::string& note : search.notes) table.row({"Note", printable(note)});
@@ -201,7 +202,7 @@ std::string advice(const NetworkResult& network) {
     table.heading(fmt::format("What to change, for the least {}", to_text(network.search.objective)));
     table.row({"Change", "Gain", "More area", "Time", "Energy"});
     for (const Advice& one : network.advice) {
-        table.row({printable(one.change), fmt::format("{:.1f}%", 100 * one.gain),
+        table.row({printable(one.change), fmt::format("{:.1f}%", std::round(1000 * one.gain) / 10 + 0.0),
                    fmt::format("{:.1f}%", 100 * one.more_area), in_unit(one.seconds, "s"), energy(one.energy_pj),
                    one.decided ? "" : "within the gaps"});
     }

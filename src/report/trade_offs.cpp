@@ -65,10 +65,12 @@ std::string listing(std::string_view title, const Alternatives& alternatives) {
 std::string listing(const CapacityCurve& curve) {
     TextTable table(0);
     table.heading(fmt::format("Least traffic above {} against its capacity, in words", printable(curve.level)));
-    table.row({"Capacity", "Accesses", "Times the least"});
+    table.row({"Capacity", "Size to build", "Accesses", "Times the least"});
     for (const CapacityPoint& point : curve.points) {
         const auto least = static_cast<double>(curve.points.back().accesses);
-        table.row({grouped(point.capacity), grouped(point.accesses),
+        table.row({grouped(point.capacity),
+                   fmt::format("{:g} KiB", static_cast<double>(point.capacity) * curve.bytes_per_word / 1024),
+                   grouped(point.accesses),
                    least > 0 ? fmt::format("{:.2f}x", static_cast<double>(point.accesses) / least) : "",
                    point.proven ? "" : "not proven"});
     }

@@ -190,8 +190,8 @@ void SparseCounter::add_overflow(LevelId level, TensorId t, Transfers& transfers
         const ByAction<double>& words = transfers.sparse.of_class[i][t].words;
         const double weight = share * real(transfers[i].instances) / real(transfers.instances[above]);
         again.reads += weight * std::max(0.0, words.reads - words.fills);
-        if (design_.shapes[t].output) again.updates += weight * std::max(0.0, words.reads - words.fills);
     }
+    if (design_.shapes[t].output) again.updates = again.reads;
     for (std::size_t i = 0; i < transfers.size(); ++i) {
         if (transfers[i].level != above) continue;
         SparseTransfer& moved = transfers.sparse.of_class[i][t];

@@ -24,6 +24,12 @@ void add_precisions(Settings& to, const WorkloadOptions& from) {
     to.kv_precision = from.kv_precision;
 }
 
+void add_sizes(Settings& to, const Settings& from) {
+    for (const auto member : {&Settings::batch, &Settings::context, &Settings::generate}) {
+        if (from.*member) to.*member = from.*member;
+    }
+}
+
 void add_files(Settings& to, const Settings& from) {
     if (to.folder.empty()) to.folder = from.folder;
     std::set<std::string> all(to.files.begin(), to.files.end());

@@ -17,6 +17,9 @@ namespace tilebound {
 
 void add_precisions(Settings& to, const WorkloadOptions& from);
 
+/// The batch, the context and the new tokens, where `from` has them.
+void add_sizes(Settings& to, const Settings& from);
+
 /// Adds the files that `to` lacks, and keeps them sorted.
 void add_files(Settings& to, const Settings& from);
 

@@ -57,6 +57,49 @@ TEST_CASE("Advice gives the gain of a separate run with that part doubled") {
     CHECK(figure(before["advice"][0], "gain") == Approx(1 - edp(after) / edp(before)).epsilon(0.02));
 }
 
+TEST_CASE("Advice doubles the array of a design in an older dialect too") {
+    const Folder folder;
+    const auto design = [&](int units) {
+        return folder.write(std::to_string(units) + ".yaml", R"(
+architecture:
+  version: 0.3
+  subtree:
+    - name: chip
+      attributes: {technology: 45nm, datawidth: 8}
+      local:
+        - {name: DRAM, class: DRAM, attributes: {width: 8}}
+        - {name: "Register[1..)" + std::to_string(units) + R"(]", class: regfile, attributes: {depth: 16, width: 8}}
+        - {name: "MAC[1..)" + std::to_string(units) + R"(]", class: intmac}
+problem: {einsum: "O[m] += W[m,k]", instance: {m: 64, k: 4}}
+)");
+    };
+    const auto advice = answer(folder, {"network", design(4), "--objective", "delay", "--advise"})["advice"][0];
+    const auto wider = answer(folder, {"network", design(8), "--objective", "delay"});
+    CHECK(advice["change"] == "twice the meshX below DRAM");
+    CHECK(figure(advice, "gain") == Approx(0.5));
+    CHECK(figure(advice, "energy_pj") == Approx(figure(wider, "energy_pj")).epsilon(0.05));
+}
+
+TEST_CASE("A comparison says where the designs' words differ in width") {
+    const Folder folder;
+    std::vector<std::string> words{"compare", "--design", "nvdla", "--design", "edge-npu", "gpt2-ffn"};
+    const auto says_so = [&] {
+        return answer(folder, words)["warnings"].dump().find("--precision") != std::string::npos;
+    };
+    CHECK(says_so());
+    words.insert(words.end(), {"--precision", "int8"});
+    CHECK_FALSE(says_so());
+}
+
+TEST_CASE("A sweep's values may have units, but not only some of them") {
+    const Folder folder;
+    const auto swept = answer(folder, {"sweep", "edge-npu", "gpt2-ffn", "--vary", "SRAM.size=512KiB:2MiB:x2"});
+    CHECK(swept["axes"][0]["values"] == nlohmann::json{"512KiB", "1024KiB", "2048KiB"});
+    CHECK(run(folder, {"tilebound", "sweep", "edge-npu", "gpt2-ffn", "--vary", "DRAM.shared_bandwidth=17,68GB/s"})
+              .status == 2);
+    CHECK(run(folder, {"tilebound", "energy", "edge-npu", "--strict"}).status == 0);
+}
+
 TEST_CASE("A sweep takes design files as an axis") {
     const Folder folder;
     const auto both = answer(folder, {"sweep", "--design", "tpu", "--design", "nvdla", "gpt2-ffn", "--no-prune"});

@@ -36,6 +36,33 @@ TEST_CASE("Clocks, sizes and bandwidths may have a datasheet's units, however th
     CHECK(wide.levels[1].capacity == 131072);
 }
 
+TEST_CASE("Bit rates, times, shares, energies and areas may have units too") {
+    for (const char* rate : {"51.2 GBps", "409.6 Gb/s", "409.6Gbps", "409.6 Gbit/s"})
+        CHECK(loaded(edited(datasheet, "51.2 GB/s", rate)).architecture.levels[0].shared_bandwidth.value_or(0) ==
+              Approx(64));
+    const std::string more =
+        "access_latency: 100 ns, bandwidth_efficiency: 80%, energy: 5 pJ/bit, area: 1.2 mm2, width: 64, s";
+    const Architecture read = loaded(edited(edited(datasheet, "width: 64, s", more), "class: intmac",
+                                            "class: intmac, attributes: {energy: 250 fJ}"))
+                                  .architecture;
+    CHECK(read.levels[0].access_latency == 80);
+    CHECK(read.levels[0].bandwidth_efficiency == Approx(0.8));
+    CHECK(read.levels[0].prices.read_pj == Approx(5 * 64));
+    CHECK(read.levels[0].area_um2 == Approx(1.2e6));
+    CHECK(read.compute.compute_pj == Approx(0.25));
+    CHECK_THAT(refusal(edited(datasheet, "class: intmac", "class: intmac, attributes: {energy: 1 pJ/bit}")),
+               mentions("in.yaml:"));
+}
+
+TEST_CASE("A second clock, or a DRAM's latency under Accelergy's name, is not passed over in silence") {
+    for (const auto& [more, said] : {std::pair{"clock: 100 MHz", "one clock"}, {"latency: 100ns", "access_latency"}}) {
+        const Spec spec = loaded(edited(datasheet, "width: 64, s", std::string(more) + ", width: 64, s"));
+        CHECK(std::ranges::any_of(spec.warnings, [words = said](const Diagnostic& one) {
+            return one.message.find(words) != std::string::npos;
+        }));
+    }
+}
+
 TEST_CASE("A bandwidth in bytes a second stays the same when the clock is defined") {
     const Architecture read =
         loaded(datasheet, {.defines = {{"npu.clock", "1.6 GHz"}, {"SRAM.size", "1MiB"}}}).architecture;

@@ -157,7 +157,7 @@ TEST_CASE("choosing a point of the front shows its loop nest, and the capacity c
     Mapping other = result.mapping;
     other.levels[1].temporal = {{"M", 5}};
     result.search->pareto = Alternatives{true, {{1536, 4000, result.mapping}, {2000, 3000, other}}};
-    result.search->capacity_curve = CapacityCurve{"RF", {{512, 900, true}, {4096, 300, true}, {8192, 300, true}}};
+    result.search->capacity_curve = CapacityCurve{"RF", {{512, 900, true}, {4096, 300, true}, {8192, 300, true}}, 1};
     Json page = opened("conv1d", to_json(result), R"(
         const innermost = () => probe.texts('.nest .loop').at(-1);
         const seen = {loops: [innermost()]};

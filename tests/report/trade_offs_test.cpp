@@ -22,7 +22,7 @@ Result result_with_lists() {
     search.notes = {"try this"};
     search.top = {true, {{1536, 4000, result.mapping}, {2000, 3500, keeps_more}}};
     search.pareto = {false, {{1536, 4000, result.mapping}}};
-    search.capacity_curve = {"RF", {{2, 3000, false}, {16, 1200, true}}};
+    search.capacity_curve = {"RF", {{2, 3000, false}, {16, 1200, true}}, 4};
     return result;
 }
 
@@ -38,7 +38,7 @@ TEST_CASE("the JSON holds the work, the notes and each list under its documented
     CHECK(search["top"]["mappings"].size() == 2);
     CHECK(search["pareto"]["proven"] == false);
     CHECK(search["pareto"]["mappings"][0] == Json{{"cycles", 1536}, {"energy_pj", 4000}, {"mapping", json["mapping"]}});
-    CHECK(search["capacity_curve"] == Json::parse(R"({"level": "RF", "points": [
+    CHECK(search["capacity_curve"] == Json::parse(R"({"level": "RF", "bytes_per_word": 4, "points": [
         {"capacity": 2, "accesses": 3000, "proven": false}, {"capacity": 16, "accesses": 1200, "proven": true}]})"));
 }
 

@@ -153,6 +153,13 @@ Settings settings_in(const Header& header) {
     const auto text_of = [](const json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); };
     for (const auto& [name, value] : header.settings) {
         if (name.starts_with("-D ")) settings.defines[name.substr(3)] = parsed(value, text_of);
+        // Every sweep records these, so only one that was set says that it is of a language model.
+        for (const auto& [key, member, usual] : {std::tuple{"batch", &Settings::batch, WorkloadOptions().batch},
+                                                 {"context", &Settings::context, WorkloadOptions().context},
+                                                 {"generate", &Settings::generate, WorkloadOptions().generate}}) {
+            if (name == key && value != std::to_string(usual))
+                settings.*member = parsed(value, [](const json& number) { return number.get<Count>(); });
+        }
         if (name == "precision") settings.precision = number_format(parsed(value, text_of));
         if (name == "weight_precision") settings.weight_precision = number_format(parsed(value, text_of));
         if (name == "kv_precision") settings.kv_precision = number_format(parsed(value, text_of));

@@ -9,6 +9,7 @@
 #include "explore/sweep/grid.hpp"
 #include "explore/sweep/idle_axes.hpp"
 #include "explore/sweep/trial.hpp"
+#include "support/settings.hpp"
 
 namespace tilebound::explore {
 namespace {
@@ -119,11 +120,7 @@ Survey survey(const SweepSpec& spec) {
         }
         if (std::ranges::count(spec.axes, design_axis, &SweepAxis::name) == 0)
             found.common.design = networks.front().settings.design;
-        for (const auto member : {&Settings::batch, &Settings::context, &Settings::generate}) {
-            for (const auto& network : networks) {
-                if (network.settings.*member) found.common.*member = network.settings.*member;
-            }
-        }
+        for (const auto& network : networks) add_sizes(found.common, network.settings);
         found.workloads = distinct_names(networks);
         found.warnings = warnings_of(spec, networks);
         refuse_idle_axes(spec, found.models);

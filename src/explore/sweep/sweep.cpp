@@ -57,8 +57,7 @@ public:
         for (const auto& file : checkpoint_->files()) opened.insert(file.first);
         result.settings = settings_of(std::move(opened), spec_.load);
         result.settings.design = survey_.common.design;
-        for (const auto member : {&Settings::batch, &Settings::context, &Settings::generate})
-            result.settings.*member = survey_.common.*member;
+        add_sizes(result.settings, survey_.common);
         add_precisions(result.settings, spec_.workload);
         if (spec_.load.strict && !result.warnings.empty()) {
             for (Diagnostic& warning : result.warnings) warning.severity = Severity::error;

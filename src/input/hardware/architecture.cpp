@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "arch/validate.hpp"
 #include "input/hardware/compute_formats.hpp"
@@ -106,6 +107,17 @@ void add_vector_units(const std::vector<Component>& components, Architecture& ar
     }
 }
 
+void warn_of_other_clocks(const std::vector<Component>& components, double cycle_seconds, Log& log) {
+    for (const Component& component : components) {
+        const Field own = component.attributes.find({"global_cycle_seconds"});
+        const auto seconds = own ? parse_number(own->value->text) : std::nullopt;
+        if (!seconds || std::abs(*seconds / cycle_seconds - 1) < 1e-6) continue;
+        return log.warn(own->key->at, fmt::format("a design has one clock, that of its compute units, so {} also runs "
+                                                  "at {:g} MHz; scale its bandwidth or its lanes instead",
+                                                  component.name, 1e-6 / cycle_seconds));
+    }
+}
+
 Architecture build(const std::vector<Component>& components, const Fields& section, const KnownTensors& tensors,
                    PriceSource& prices, Sparsity& sparsity, Reader& reader) {
     const std::size_t before = reader.errors();
@@ -147,6 +159,7 @@ Architecture build(const std::vector<Component>& components, const Fields& secti
             .place();
     }));
     if (reader.errors() > before) return architecture;
+    warn_of_other_clocks(components, architecture.cycle_seconds, reader);
     add_networks(hierarchy, architecture, prices, reader);
     add_vector_units(components, architecture, prices, reader);
     for (const Component& component : components) {

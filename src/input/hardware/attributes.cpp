@@ -218,7 +218,7 @@ std::optional<double> rate_of(const Field& field, const Level& level, double cyc
 
 /// Sets each attribute of the table that has a member in this kind of component.
 template <class Unit>
-void read_declared(const Fields& attributes, Unit& unit, [[maybe_unused]] double cycle_seconds, Log& log) {
+void read_declared(const Fields& attributes, Unit& unit, double cycle_seconds, Log& log) {
     for (const ModelAttribute& attribute : model_attributes()) {
         if (!(std::is_same_v<Unit, Level> ? attribute.of_level() : attribute.of_compute())) continue;
         const Field field = attributes.find(attribute.names);
@@ -228,6 +228,9 @@ void read_declared(const Fields& attributes, Unit& unit, [[maybe_unused]] double
         std::optional<double> value;
         if (attribute.is_flag()) {
             value = boolean(field, log);
+        } else if (const auto seconds = attribute.unit == "cycles" ? seconds_in(field->value->text) : std::nullopt;
+                   seconds >= 0.0 && cycle_seconds > 0 && *seconds / cycle_seconds < 0x1p53) {
+            value = std::ceil(*seconds / cycle_seconds * (1 - 1e-12));
         } else if (attribute.is_whole()) {
             value = integer_from(static_cast<Count>(attribute.range.least), field, log);
         } else if constexpr (std::is_same_v<Unit, Level>) {
@@ -264,6 +267,14 @@ void read_bandwidths(const Fields& attributes, Level& level, double cycle_second
     port({"write_bandwidth"}, level.write_bandwidth);
 }
 
+/// Accelergy's `latency` is the length of a cycle, and a datasheet's is not.
+void warn_of_long_latency(const Component& component, double cycle_seconds, Log& log) {
+    constexpr double long_cycles = 20;
+    const Field latency = component.attributes.find({"latency"});
+    if (!latency || !is_dram(component) || !(seconds_in(latency->value->text) >= long_cycles * cycle_seconds)) return;
+    log.warn(latency->key->at, fmt::format("this adds no time to {}; write 'access_latency' for that", component.name));
+}
+
 }  // namespace
 
 bool is_dummy(const Component& component) { return same_folded(component.class_name, "dummy_storage"); }
@@ -295,6 +306,7 @@ Level read_level(const Component& component, const KnownTensors& tensors, double
     read_capacity(component, level, log);
     read_declared(attributes, level, cycle_seconds, log);
     read_bandwidths(attributes, level, cycle_seconds, log);
+    warn_of_long_latency(component, cycle_seconds, log);
     read_row_layout(attributes, tensors, level, log);
     read_bandwidth_scales(attributes, tensors, level, log);
     attributes.ignore({"reduction_supported"});

@@ -12,6 +12,7 @@
 #include "input/hardware/estimated.hpp"
 #include "input/hardware/price_checks.hpp"
 #include "input/hardware/wire_classes.hpp"
+#include "input/hardware/written_energy.hpp"
 #include "input/syntax/formulas.hpp"
 #include "support/names.hpp"
 
@@ -20,31 +21,6 @@ namespace {
 
 using energy::energy_like;
 using energy::energy_of;
-
-/// The actions that a hierarchy of levels cannot do without.
-std::vector<std::string> essential_actions(const Component& component) {
-    if (role_of(component) == Role::storage) return {"read", "write"};
-    if (role_of(component) == Role::compute || is_vector_unit(component)) return {"compute"};
-    return {};
-}
-
-/// One number for every access or compute, or a number for each action.
-std::vector<PricedAction> written_actions(Entry written, const Component& component, Log& log) {
-    std::vector<PricedAction> actions;
-    if (written.value->kind == Node::Kind::map) {
-        for (const Entry& entry : written.value->entries) {
-            actions.push_back({{entry.key->text}, amount(entry, log).value_or(0)});
-        }
-    } else if (essential_actions(component).empty()) {
-        if (!is_neutral(*written.value))
-            mismatch(written, "a map of actions and picojoules, such as {transfer: 0.5}", log);
-        actions.push_back({{"leak"}, 0});
-    } else {
-        const double energy = amount(written, log).value_or(0);
-        for (const std::string& name : essential_actions(component)) actions.push_back({{name}, energy});
-    }
-    return actions;
-}
 
 std::string origin(Entry entry) { return fmt::format("'{}' at {}", entry.key->text, entry.key->at.brief()); }
 

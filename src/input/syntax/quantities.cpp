@@ -39,6 +39,12 @@ void replace(Evaluated& attributes, Entry old, const std::string& key, double va
     attributes.values[key] = value;
 }
 
+/// An area or a percentage, in the unit of a bare number.
+std::optional<double> bare(Entry entry) {
+    if (!same_folded(entry.key->text, "area")) return amount_in(entry.value->text, {{"%", 0.01}});
+    return amount_in(entry.value->text, {{"mm2", 1e6}, {"mm²", 1e6}, {"um2", 1}, {"µm²", 1}});
+}
+
 }  // namespace
 
 std::optional<double> bytes_in(std::string_view text) {
@@ -56,7 +62,29 @@ std::optional<double> bytes_in(std::string_view text) {
 
 std::optional<double> bytes_a_second_in(std::string_view text) {
     text = trimmed(text);
-    return text.ends_with("/s") ? bytes_in(text.substr(0, text.size() - 2)) : std::nullopt;
+    for (const auto& [per, bytes] : {std::pair<std::string_view, double>{"B/s", 1},
+                                     {"Bps", 1},
+                                     {"b/s", 0.125},
+                                     {"bps", 0.125},
+                                     {"bit/s", 0.125}}) {
+        if (!text.ends_with(per)) continue;
+        const auto amount = bytes_in(std::string(text.substr(0, text.size() - per.size())) + "B");
+        return amount ? std::optional(*amount * bytes) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
+std::optional<double> seconds_in(std::string_view text) {
+    return amount_in(text, {{"ps", 1e-12}, {"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3}});
+}
+
+std::optional<double> picojoules_in(std::string_view text, double bits) {
+    text = trimmed(text);
+    const std::size_t slash = text.find('/');
+    const std::string_view per = slash == std::string_view::npos ? "" : text.substr(slash);
+    const auto energy = amount_in(text.substr(0, slash), {{"fJ", 1e-3}, {"pJ", 1}, {"nJ", 1e3}});
+    if (!energy || per.empty()) return energy;
+    return (per == "/bit" || per == "/b") && bits > 0 ? std::optional(*energy * bits) : std::nullopt;
 }
 
 std::optional<double> hertz_in(std::string_view text) {
@@ -64,6 +92,12 @@ std::optional<double> hertz_in(std::string_view text) {
 }
 
 void settle_units(Evaluated& attributes, bool sizes, Reader& reader) {
+    for (Entry& entry : attributes.entries) {
+        const auto number = bare(entry);
+        if (!number) continue;
+        entry.value = &reader.keep({Node::Kind::scalar, entry.value->at, fmt::format("{}", *number)});
+        attributes.values[entry.key->text] = *number;
+    }
     for (const Entry entry : std::vector(attributes.entries)) {
         const auto hertz = same_folded(entry.key->text, "clock") ? hertz_in(entry.value->text) : std::nullopt;
         const auto bytes = sizes && same_folded(entry.key->text, "size") ? bytes_in(entry.value->text) : std::nullopt;

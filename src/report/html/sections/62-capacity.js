@@ -1,7 +1,7 @@
 // The least outer traffic against a buffer's capacity.
-function capacityCard({level: name, points}) {
+function capacityCard({level: name, points, bytes_per_word: bytes}) {
   const level = layers.map((layer) => levelOf(layer, name)).find(Boolean);
-  const [unit, perWord] = level?.word_bits > 0 ? ['KiB', level.word_bits / 8192] : ['words', 1];
+  const [unit, perWord] = bytes > 0 ? ['KiB', bytes / 1024] : ['words', 1];
   const size = (words) => `${format.number(words * perWord)} ${unit}`;
   const present = level?.capacity > 0 ? level.capacity : null;
   const fewest = smallest(points, (point) => point.accesses);
@@ -26,7 +26,8 @@ function capacityCard({level: name, points}) {
 
   // The curve is a staircase, and the axis leaves room under its last step for the label.
   const floor = fewest / Math.max(1.5, (largest(points, (point) => point.accesses) / fewest) ** 0.1);
-  return chartCard({title: 'Traffic against capacity', size: 'full', note: 'Capacity is that of one instance.'},
+  const note = 'The size is that of one instance, with all its buffers.';
+  return chartCard({title: 'Traffic against capacity', size: 'full', note},
     (width) => scatter(width, {
       height: 340, under: marks,
       x: {label: `Capacity of ${name}`, unit, log: true, max: present && present * perWord},
