@@ -42,10 +42,15 @@ constexpr std::array<Tile, 8> tensor_tiles{{{256, 128, 64, 64},
                                             {32, 32, 16, 16}}};
 constexpr std::array<Count, 9> splits{1, 2, 3, 4, 6, 8, 12, 16, 32};
 constexpr Count shortest_split = 8;  ///< Trips, below which no library splits the sum.
+/// Outputs of a convolution's tile on tensor cores. This is fitted (docs/accuracy.md).
+constexpr Count smallest_gathered_tile = Count{128} * 64;
+/// Winograd's fused kernel keeps 16 sums for every 4 outputs, which leaves registers for small tiles only.
+constexpr GpuTiling fused_winograd_tiling{32, 32, 8, 16, 16, 2};
 
 std::vector<GpuTiling> library_tilings(const Gemm& gemm) {
     std::vector<GpuTiling> tilings;
     const auto offer = [&](const Tile& tile) {
+        if (gemm.convolution && gemm.tensor_cores && tile.m * tile.n < smallest_gathered_tile) return;
         const Count k = (gemm.tensor_cores ? 2 * gemm.k_step() : 8) * tile.slices;
         for (const Count split : splits) {
             if (split > 1 && (gemm.convolution || gemm.k / split < shortest_split * k)) break;
@@ -109,23 +114,28 @@ Count taps_of(const Problem& problem) {
     return taps;
 }
 
-/// The faster of the direct product and Winograd's, whose three transforms are kernels that only stream.
+/// The fastest of several ways to convolve.
 class Convolved final : public Analysis {
 public:
-    Convolved(std::shared_ptr<const Analysis> direct, std::shared_ptr<const Analysis> transformed, double moved_bytes)
-        : direct_(std::move(direct)), transformed_(std::move(transformed)), moved_bytes_(moved_bytes) {}
+    struct Method {
+        std::shared_ptr<const Analysis> product;
+        int transforms = 0;  ///< Further kernels, which only stream.
+        double moved_bytes = 0;
+    };
+
+    explicit Convolved(std::vector<Method> methods) : methods_(std::move(methods)) {}
 
     [[nodiscard]] GpuPrediction predict(const Gpu& gpu) const override {
-        const GpuPrediction direct = direct_->predict(gpu);
-        GpuPrediction other = transformed_->predict(gpu);
-        other.seconds += moved_bytes_ / (gpu.dram_bytes_per_second() * gpu.attainable_dram) + 3 * gpu.launch_seconds;
-        return other.seconds < direct.seconds ? other : direct;
+        std::vector<GpuPrediction> all;
+        for (const auto& [product, transforms, moved_bytes] : methods_) {
+            all.emplace_back(product->predict(gpu)).seconds +=
+                moved_bytes / (gpu.dram_bytes_per_second() * gpu.attainable_dram) + transforms * gpu.launch_seconds;
+        }
+        return std::ranges::min(all, {}, &GpuPrediction::seconds);
     }
 
 private:
-    std::shared_ptr<const Analysis> direct_;
-    std::shared_ptr<const Analysis> transformed_;
-    double moved_bytes_;
+    std::vector<Method> methods_;
 };
 
 class Tiled final : public Analysis {
@@ -288,9 +298,14 @@ GpuKernel analyse(const Problem& problem, const GpuKernelOptions& options) {
     if (!other) return GpuKernel(direct);
     const double moved =
         gemm.a_words + gemm.b_words + gemm.outputs() + other->a_words + other->b_words + other->outputs();
-    return GpuKernel(std::make_shared<const Convolved>(
-        direct, std::make_shared<const Tiled>(problem.name + ", by Winograd's method", *other, library_tilings(*other)),
-        moved * gemm.word_bytes()));
+    // F(2 x 2, 3 x 3) has 4 products for an output and a channel, and transforms the tiles in its own kernel.
+    Gemm fused = gemm;
+    fused.k = 4 * other->k;
+    const std::string name = problem.name + ", by Winograd's method";
+    return GpuKernel(std::make_shared<const Convolved>(std::vector<Convolved::Method>{
+        {direct},
+        {std::make_shared<const Tiled>(name, *other, library_tilings(*other)), 3, moved * gemm.word_bytes()},
+        {std::make_shared<const Tiled>(name + " in one kernel", fused, std::vector{fused_winograd_tiling}), 1}}));
 }
 
 }  // namespace tilebound::gpu

@@ -14,6 +14,8 @@ constexpr double mma_outputs = 16 * 8;     ///< Of one tensor instruction.
 constexpr double address_registers = 24;   ///< Pointers, counters and predicates.
 constexpr double setup_instructions = 64;  ///< Before the first load, and again before the first store.
 constexpr double loop_instructions = 4;
+/// For the address and the border of each load of a convolution on tensor cores. This is fitted (docs/accuracy.md).
+constexpr double gather_instructions = 16;
 constexpr double lasting_share = 0.5;  ///< Of L2, what data can keep while other data streams past.
 
 double sum_bytes(const Gemm& gemm) { return gemm.precision == GpuPrecision::fp64 ? 8 : 4; }
@@ -147,7 +149,8 @@ private:
         };
         const bool prefetches = tiling_.stages > 1;
         load.ahead = real(std::max<Count>(tiling_.stages - 1, 1));
-        emit({.count = load.count + loop_instructions});
+        emit({.count = load.count * (gemm_.convolution && gemm_.tensor_cores ? gather_instructions : 1) +
+                       loop_instructions});
         const std::size_t loaded = emit(std::move(load));
         if (!prefetches) {
             emit({.op = Op::barrier, .needs = {emit(fill(loaded))}});

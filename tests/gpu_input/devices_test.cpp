@@ -132,6 +132,15 @@ TEST_CASE("a large GEMM in fp8 takes about half the time of one in fp16, and a d
     CHECK_THROWS_AS(seconds("a100", fp8), InputError);
 }
 
+TEST_CASE("with few channels, Winograd's method pays only in one kernel, and by less than its factor 2.25") {
+    const Gpu gpu = load_gpu({"v100"}).gpu;
+    const Problem layer = einsum("O[n,m,p,q] += W[m,c,r,s] * I[n,c,p+r,q+s]",
+                                 {{"n", 32}, {"m", 32}, {"c", 32}, {"p", 112}, {"q", 112}, {"r", 3}, {"s", 3}});
+    const double at_peak = 2.0 * 32 * 32 * 32 * 112 * 112 * 9 / gpu.peak_flops(fp32);
+    const double seconds = predict(gpu_kernel(layer, {.precision = fp32, .tensor_cores = false}), gpu).seconds;
+    CHECK((seconds < at_peak && seconds > at_peak / 2.25));
+}
+
 TEST_CASE("only a 3 x 3 convolution of stride 1 beats the peak of the lanes, and by less than Winograd's factor 4") {
     const Gpu gpu = load_gpu({"v100"}).gpu;
     for (const auto& [stride, taps] : {std::pair{1, 3}, {2, 3}, {1, 5}}) {
