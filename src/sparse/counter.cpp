@@ -236,6 +236,7 @@ void SparseCounter::count(const Nest& nest, Transfers& transfers) {
         for (const TensorId t : tiling_.kept(level) & features_.levels[level].formatted)
             add_overflow(level, t, transfers);
     }
+    pack_instances(design_, tiling_, transfers);
 }
 
 }  // namespace tilebound::sparse

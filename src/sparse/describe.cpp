@@ -38,10 +38,6 @@ void SparseCounter::describe(const Transfers& transfers, Result& result) const {
         counting_ == Counting::exact ? part_of(all, done.actual) : static_cast<Count>(transfers.sparse.computes);
     const Count gated = std::max<Count>(0, part_of(all, done.timed) - result.computes);
     result.sparse = {gated, all - result.computes - gated};
-    // Trips that are skipped in space take no instance.
-    const PerTensor<double> packed = packed_shares(design_, tiling_);
-    for (TensorId t = 0; t < design_.tensors; ++t)
-        result.compute.instances = static_cast<Count>(std::ceil(real(result.compute.instances) * packed[t]));
     result.utilization = utilization_of(result.computes, real(result.cycles), result.compute);
 
     for (LevelId level = 0; level < design_.levels; ++level) {

@@ -40,7 +40,7 @@ Count instances_needed(const Design& design, const Tiling& tiling, LevelId level
         });
         if (first == loops.end() || first->axis != axis || !design.sparse->zeros[leader].is_structured()) continue;
         const double busy = std::ceil(real(first->trips) * share_with_work(design, tiling, level, leader) - 1e-9);
-        fewest = std::min(fewest, all / first->trips * static_cast<Count>(busy));
+        fewest = std::min(fewest, all / first->trips * std::max<Count>(1, static_cast<Count>(busy)));
     }
     return fewest;
 }
@@ -68,6 +68,24 @@ PerTensor<double> packed_shares(const Design& design, const Tiling& tiling) {
             shares[leader] = std::min(shares[leader], share_with_work(design, tiling, level, leader));
     }
     return shares;
+}
+
+void pack_instances(const Design& design, const Tiling& tiling, Transfers& transfers) {
+    for (LevelId level = 0; level < design.levels; ++level) {
+        if (design.sparse->levels[level].packed_by.empty()) continue;
+        const Count needed =
+            instances_needed(design, tiling, level, Axis::x) * instances_needed(design, tiling, level, Axis::y);
+        const double trips_each = real(product_of(tiling.fan_out(level))) / real(needed);
+        for (LevelId below = level + 1; below <= design.levels; ++below)
+            transfers.instances[below] =
+                static_cast<Count>(std::ceil(real(transfers.instances[below]) / trips_each - 1e-9));
+        for (std::size_t i = 0; i < transfers.size(); ++i) {
+            for (const TensorId t : transfers[i].level > level ? tiling.kept(transfers[i].level) : BitSet()) {
+                ByAction<Bits>& bits = transfers.sparse.of_class[i][t].at_ports;
+                bits = {bits.reads * trips_each, bits.fills * trips_each, bits.updates * trips_each};
+            }
+        }
+    }
 }
 
 double mesh_misfit(const Design& design, const Tiling& tiling, std::vector<Diagnostic>* faults) {

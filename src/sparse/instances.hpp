@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "count/tiling.hpp"
+#include "count/transfers.hpp"
 #include "sparse/features.hpp"
 
 namespace tilebound::sparse {
@@ -13,6 +14,10 @@ void widen_meshes(Design& design, const Features& features);
 
 /// For each leader of skipping in space, the share of the spatial loops' trips that get an instance.
 [[nodiscard]] PerTensor<double> packed_shares(const Design& design, const Tiling& tiling);
+
+/// From an instance for each trip of the spatial loops to those that are in use. Each of them has the ports' work of
+/// all the trips that it stands for.
+void pack_instances(const Design& design, const Tiling& tiling, Transfers& transfers);
 
 /// 0 if the trips that get an instance fit each mesh, and otherwise more, with the reasons.
 [[nodiscard]] double mesh_misfit(const Design& design, const Tiling& tiling, std::vector<Diagnostic>* faults);

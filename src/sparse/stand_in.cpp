@@ -32,6 +32,7 @@ public:
             for (TensorId t = 0; t < design_.tensors; ++t) thin(level, t);
         }
         thin_operations();
+        thin_leakage();
         return std::move(made_);
     }
 
@@ -127,6 +128,18 @@ private:
         given.tensor_rules[design_.problem.tensors[t].name].bandwidth_scale *=
             (present + padded_metadata) * all_nonzero(here.skipping - formatted) / narrower;
         made_.least_shares[level] = std::min(made_.least_shares[level], present * served);
+    }
+
+    /// A trip that is skipped in space takes no instance, which then does not leak.
+    void thin_leakage() {
+        Architecture& architecture = made_.design.architecture;
+        double share = 1;
+        for (LevelId level = 0; level < design_.levels; ++level) {
+            architecture.levels[level].prices.leak_pj *= share;
+            if (const BitSet leaders = features_.levels[level].packed_by; !leaders.empty())
+                share *= all_nonzero(leaders);
+        }
+        architecture.compute.leak_pj *= share;
     }
 
     void thin_operations() {

@@ -346,6 +346,26 @@ TEST_CASE("Skipping in space fits twice the trips of 2:4 weights on a mesh, and 
     CHECK(best.search->bound <= best.search->value);
 }
 
+TEST_CASE("Below a level that skips in space, accesses, leakage and ports are those of the instances that are built") {
+    Spec spec = gemm(4, 8, 16);
+    spec.sparsity.densities["A"] = {Density::Kind::structured, 0.5};
+    spec.sparsity.levels["Buffer"].eliminations = {{Elimination::Kind::skipping_spatial, {{"A", {"A"}}}}};
+    Level& registers = spec.architecture.levels[2];
+    registers.prices.leak_pj = 3;
+    registers.read_bandwidth = 0.25;
+    const Result result = evaluate(spec, {{{"Buffer", {{"k", 4}, {"m", 4}}, {{"k", 4}}},
+                                           {.level = "Registers", .temporal = {{"n", 8}}, .bypass = {"B", "Z"}}}});
+    const LevelResult& used = result.levels[2];
+    const auto& a = used.tensors.at(0);
+    CHECK(used.instances == 2);
+    CHECK(a.reads == 4 * 8 * 16 / 2);
+    CHECK(a.energy_pj == Approx(real(a.reads + a.fills)));
+    CHECK(used.cycles == a.reads / 2 * 4);
+    CHECK(used.leak_pj == Approx(2 * 3 * real(result.cycles)));
+    const SearchReport best = search(spec, {.objective = Objective::energy, .work_limit = 50'000}).search.value();
+    CHECK(best.bound <= result.energy_pj);
+}
+
 TEST_CASE("A sparse design's simulation has the model's counts, and is never faster than its computing") {
     RandomStream random(16);
     for (int design = 0; design < 20; ++design) {
