@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -39,8 +40,6 @@ public:
           clock_(options.search) {
         for (const Curve curve : {Curve::rows, Curve::blocks}) {
             std::vector<Endpoint> order = along(noc_, curve, cores);
-            // With many chips, the order within each matters little.
-            constexpr Count many_chips = 16;
             if (orders_.empty() || (order != orders_.front() && noc_.chips() < many_chips))
                 orders_.push_back(std::move(order));
         }
@@ -51,20 +50,18 @@ public:
     /// False if every schedule leaves more in the memory than that holds.
     [[nodiscard]] bool run() {
         const std::optional<Schedule> wanted = machine_.options.schedule;
-        add(Schedule::kernel, [&](Placer& placer, auto order) { return kernel(machine_, placer, order, objective_); });
-        const Figures scale = total(tried_.front().segments);
-        const Cost cost = [&](const Figures& figures) { return network::marginal_cost(objective_, figures, scale); };
+        tried_.push_back(placed(Schedule::kernel, cores()));
+        scale_ = total(tried_.front().segments);
         // On one core the other schedules would only be fusion, which has an option of its own.
-        const auto tries = [&](Schedule schedule) { return wanted ? wanted == schedule : cores() > 1 && !stops(); };
-        if (tries(Schedule::bsp))
-            add(Schedule::bsp, [&](Placer& placer, auto order) { return bsp(machine_, placer, order, cost); });
-        if (tries(Schedule::pipeline))
-            add(Schedule::pipeline,
-                [&](Placer& placer, auto order) { return pipeline(machine_, placer, order, cost); });
+        for (const Schedule schedule : {Schedule::bsp, Schedule::pipeline}) {
+            if (wanted ? wanted == schedule : cores() > 1 && !stops()) tried_.push_back(placed(schedule, cores()));
+        }
         if (wanted && wanted != Schedule::kernel) tried_.erase(tried_.begin());
-        const double room = real(noc_.chip().memory_bytes.value_or(max_count)) * real(noc_.chips());
-        std::erase_if(tried_, [&](const Tried& one) { return bytes_in_memory(one.segments) > room; });
-        return !tried_.empty();
+        std::erase_if(tried_, [&](const Tried& one) { return !fits_memory(one, noc_.chips()); });
+        if (tried_.empty()) return false;
+        auto chips = static_cast<Count>(std::bit_floor(static_cast<std::uint64_t>(noc_.chips() - 1)));
+        for (; chips > 0 && !stops() && may_gain_on(chips); chips /= 2) try_on(chips);
+        return true;
     }
 
     [[nodiscard]] ScheduleResult best_summary() const { return summary(best().schedule, best().segments, cores()); }
@@ -87,6 +84,9 @@ public:
     }
 
 private:
+    /// From these on, the order within each chip matters little, and each further placement takes long.
+    static constexpr Count many_chips = 16;
+
     struct Tried {
         Schedule schedule = Schedule::kernel;
         std::span<const Endpoint> order{};
@@ -145,18 +145,46 @@ private:
         return std::ranges::max_element(by_phase, {}, [](const auto& phase) { return phase.second; })->second;
     }
 
-    /// With the order of the cores that the static estimate finds better.
-    template <class Make>
-    void add(Schedule schedule, Make make) {
+    [[nodiscard]] bool fits_memory(const Tried& one, Count chips) const {
+        return bytes_in_memory(one.segments) <= real(noc_.chip().memory_bytes.value_or(max_count)) * real(chips);
+    }
+
+    /// On the first so many cores, in the order that the static estimate finds better.
+    [[nodiscard]] Tried placed(Schedule schedule, Count used) {
+        const Cost cost = [&](const Figures& figures) { return network::marginal_cost(objective_, figures, scale_); };
         std::optional<Tried> kept;
         for (const std::vector<Endpoint>& order : orders_) {
             if (kept && stops()) break;
             Tried one{schedule, order, std::make_unique<Placer>(machine_)};
-            one.segments = make(*one.placer, one.order);
+            const auto some = one.order.first(static_cast<std::size_t>(used));
+            one.segments = schedule == Schedule::kernel ? kernel(machine_, *one.placer, some, objective_)
+                           : schedule == Schedule::bsp  ? bsp(machine_, *one.placer, some, cost)
+                                                        : pipeline(machine_, *one.placer, some, cost);
             if (!kept || value(one) < value(*kept)) kept = std::move(one);
         }
-        replay(machine_, *kept->placer, kept->segments);
-        tried_.push_back(std::move(*kept));
+        replay(machine_, *kept.value().placer, kept->segments);
+        return std::move(*kept);
+    }
+
+    /// Not if their cores or their memories would be too slow, or their SRAM would lose weights that all chips' hold.
+    [[nodiscard]] bool may_gain_on(Count chips) const {
+        if (cores_for_sram() <= cores() && cores_for_sram() > chips * cores_of_one(noc_.chip())) return false;
+        const ScheduleResult now = best_summary();
+        double ports = 0;
+        for (const MemoryPort& port : noc_.chip().ports) ports += port.bandwidth;
+        const double bytes = total(best().segments).accesses * real(machine_.core.levels.front().word_bits) / 8;
+        const double computing = now.cycle_split.compute * real(cores()) / real(cores_of_one(noc_.chip()));
+        return std::max(computing, bytes / ports) / real(chips) < real(now.cycles);
+    }
+
+    /// The links between chips are slow, so a small model may do better to leave some chips idle.
+    void try_on(Count chips) {
+        const Schedule leading = best().schedule;
+        for (Tried& one : tried_) {
+            if (one.schedule != leading && chips >= many_chips) continue;
+            Tried fewer = placed(one.schedule, chips * cores_of_one(noc_.chip()));
+            if (fits_memory(fewer, chips) && value(fewer) < value(one)) one = std::move(fewer);
+        }
     }
 
     /// No placement beats all compute units at work, paying for nothing else.
@@ -181,6 +209,7 @@ private:
     double bytes_;
     Budget clock_;
     bool late_ = false;
+    Figures scale_{};  ///< Of the kernel schedule.
     std::vector<std::vector<Endpoint>> orders_;
     std::vector<Tried> tried_;
 };

@@ -73,11 +73,12 @@ Route Noc::route(Endpoint from, Endpoint to, Routing routing) const {
 void Noc::time_barrier() {
     NocLoad in;
     NocLoad out;
+    barriers_.resize(static_cast<std::size_t>(chips_));
     for (Endpoint core = 1; core < cores_; ++core) {
         send(in, core, 0, 0);
         send(out, 0, core, 0);
+        barriers_[chip_of(core)] = in.latency + out.latency;
     }
-    barrier_ = in.latency + out.latency;
 }
 
 void Noc::send(NocLoad& load, Endpoint from, std::span<const Endpoint> to, double bytes, Routing routing) {

@@ -65,8 +65,8 @@ public:
 
     /// The cycles that the most loaded link, interface or port needs.
     [[nodiscard]] double busiest(const NocLoad& load) const;
-    /// The slowest message from a core to the first, and then the slowest one back.
-    [[nodiscard]] Count barrier() const { return barrier_; }
+    /// The slowest message from a core to the first, and then the slowest one back, on the chips up to this one.
+    [[nodiscard]] Count barrier(std::size_t last_chip) const { return barriers_[last_chip]; }
 
     [[nodiscard]] std::vector<LinkLoad> links(const NocLoad& load, double cycles) const;
 
@@ -104,7 +104,7 @@ private:
     /// From the left, the right, above and below: within the chip, and then from the next chip.
     std::vector<std::array<Arrival, 8>> arrivals_;
     std::vector<LinkLoad> ends_;  ///< Of each link.
-    Count barrier_ = 0;
+    std::vector<Count> barriers_;
     bool records_ = false;
     // Scratch for `send`:
     std::size_t message_ = 0;

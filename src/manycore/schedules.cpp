@@ -9,7 +9,9 @@ namespace {
 
 /// The part of it that the next layer's dispatch does not hide.
 Count barrier(const Machine& machine, std::span<const Endpoint> cores) {
-    return cores.size() > 1 ? std::max<Count>(0, machine.noc.barrier() - machine.noc.chip().dispatch_cycles) : 0;
+    return cores.size() > 1 ? std::max<Count>(0, machine.noc.barrier(machine.noc.chip_of(cores.back())) -
+                                                     machine.noc.chip().dispatch_cycles)
+                            : 0;
 }
 
 }  // namespace

@@ -276,6 +276,16 @@ TEST_CASE("Each kernel pays for its dispatch") {
     CHECK(placed(spec, Schedule::kernel).cycles - cycles == 2 * 200'000);
 }
 
+TEST_CASE("A second chip behind a slow link is left idle") {
+    NetworkSpec spec = on_mesh(feed_forward(), 2, 400);
+    spec.chip->chip_link = ChipLink{0.01, 1, 0};
+    const auto cycles = [&](Count cores) {
+        return real(map_network(spec, {.search = {.objective = Objective::delay}, .chip = {.cores = cores}}).cycles);
+    };
+    CHECK(cycles(8) <= cycles(4));
+    CHECK(cycles(16) <= cycles(4));
+}
+
 TEST_CASE("More cores are not slower") {
     for (const Workload& workload : {feed_forward(), attention(), residual_block()}) {
         const NetworkSpec spec = on_mesh(workload, 4, 256);

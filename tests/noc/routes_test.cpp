@@ -167,13 +167,13 @@ TEST_CASE("A port's reads and writes share its bandwidth, and a core has its own
 TEST_CASE("A barrier is a round trip to the farthest core, by the routes that messages take") {
     Chip chip = grid(5, 4);
     chip.message_latency = 7;
-    CHECK(Noc(chip, 1).barrier() == 2 * (7 + 4 + 3));
+    CHECK(Noc(chip, 1).barrier(0) == 2 * (7 + 4 + 3));
     chip.torus = true;
-    CHECK(Noc(chip, 1).barrier() == 2 * (7 + 2 + 2));
-    CHECK(Noc(grid(1, 1), 1).barrier() == 0);
-    CHECK(Noc(grid(5, 1), 10).barrier() == 2 * (4 + 1000 + 4));
+    CHECK(Noc(chip, 1).barrier(0) == 2 * (7 + 2 + 2));
+    CHECK(Noc(grid(1, 1), 1).barrier(0) == 0);
+    CHECK(Noc(grid(5, 1), 10).barrier(1) == 2 * (4 + 1000 + 4));
     // Only the sender's chip wraps: out is 1 + 4 hops, and the slowest back is 2 + 4.
-    CHECK(Noc(grid(5, 1, true), 10).barrier() == 2 * 1000 + 5 + 6);
+    CHECK(Noc(grid(5, 1, true), 10).barrier(1) == 2 * 1000 + 5 + 6);
 }
 
 TEST_CASE("The one-way networks wrap round, and share only the ports") {
