@@ -13,6 +13,7 @@ void NocLoad::add(const NocLoad& other, double times) {
         for (std::size_t i = 0; i < page_size; ++i) sum[i] += part[i] * times;
     }
     for (const auto& [route, bytes] : other.streams) streams.push_back({route, bytes * times});
+    charges += other.charges;
     delivered += other.delivered * times;
     energy_pj += other.energy_pj * times;
     latency = std::max(latency, other.latency);

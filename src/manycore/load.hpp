@@ -22,7 +22,8 @@ class NocLoad {
 public:
     double delivered = 0;  ///< Bytes, once for each receiver other than the sender.
     double energy_pj = 0;
-    Count latency = 0;  ///< Of the slowest message, were it alone and empty.
+    Count latency = 0;   ///< Of the slowest message, were it alone and empty.
+    double charges = 0;  ///< One for each resource of each message.
     struct Stream {
         std::shared_ptr<const Route> route;
         double bytes = 0;
@@ -30,7 +31,10 @@ public:
     std::vector<Stream> streams;  ///< The messages themselves, if they were sent while the NoC recorded.
 
     /// Through a link, a core's interface or a port.
-    void charge(std::size_t resource, double bytes) { page(resource / page_size)[resource % page_size] += bytes; }
+    void charge(std::size_t resource, double bytes) {
+        page(resource / page_size)[resource % page_size] += bytes;
+        ++charges;
+    }
     void add(const NocLoad& other, double times = 1);
 
     /// With each resource that carries anything, in their order, and its bytes.

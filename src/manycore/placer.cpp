@@ -170,6 +170,9 @@ Choice Placer::priced(const std::shared_ptr<const Way>& way, std::size_t option)
 }
 
 const Choice& Placer::replayed(const Choice& choice) {
+    double charges = choice.way->reduction.load.charges;
+    for (const NocLoad& load : choice.way->loads) charges += load.charges;
+    if (charges > most_replayed) return choice;
     const auto [known, added] = replayed_.try_emplace(&choice);
     if (!added) return known->second;
     const auto way = std::make_shared<Way>(*choice.way);

@@ -65,9 +65,8 @@ std::vector<double> replay(const Noc& noc, std::span<const Message> messages, co
 // A core asks for the first packet of each of its streams in turn, and then keeps them all going as fast as it can ask.
 double replayed_cycles(const Noc& noc, const NocLoad& load) {
     constexpr double steps = 32;
-    constexpr double most_work = 1e6;
     const double least = noc.busiest(load);
-    if (load.streams.empty()) return least + real(load.latency);
+    if (load.streams.empty() || load.charges > most_replayed) return least + real(load.latency);
     std::vector<double> rates(noc.resources());
     for (std::size_t resource = 0; resource < rates.size(); ++resource) rates[resource] = noc.attainable(resource);
     Fluid fluid(std::move(rates));
@@ -82,7 +81,7 @@ double replayed_cycles(const Noc& noc, const NocLoad& load) {
         }
         fluid.add(issued + real(route->latency), bytes, route->resources);
     }
-    return std::ranges::max(std::move(fluid).drain({least / steps, most_work}));
+    return std::max(least, std::ranges::max(std::move(fluid).drain({least / steps, 4 * most_replayed})));
 }
 
 }  // namespace tilebound::manycore

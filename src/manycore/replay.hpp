@@ -35,8 +35,11 @@ struct ReplayOptions {
 [[nodiscard]] std::vector<double> replay(const Noc& noc, std::span<const Message> messages,
                                          const ReplayOptions& options = {});
 
+/// Charges of a load. Beyond these there would be time for only a few changes of the rates.
+inline constexpr double most_replayed = 250'000;
+
 /// The cycle at which the last of a load's streams has arrived, with issue times derived from the chip. A load whose
-/// streams were not recorded takes its static estimate.
+/// streams were not recorded, or are too many, takes its static estimate.
 [[nodiscard]] double replayed_cycles(const Noc& noc, const NocLoad& load);
 
 }  // namespace tilebound::manycore
