@@ -121,6 +121,15 @@ struct GenerationRequest {
     std::int64_t sequences = 1;
     std::int64_t tokens = 0;  ///< The decode steps of each.
 
+    /// Steps that are priced alike. The repeats of its layers include them, and it lasts until the next span.
+    struct Span {
+        std::size_t first_layer = 0;
+        std::int64_t steps = 1;
+
+        friend bool operator==(const Span&, const Span&) = default;
+    };
+    std::vector<Span> spans{};
+
     friend bool operator==(const GenerationRequest&, const GenerationRequest&) = default;
 };
 

@@ -69,8 +69,6 @@ void api::validate(const NetworkSpec& spec, const NetworkOptions& options) {
             "schedules keep "
             "weights in SRAM");
     }
-    if (spec.chip && spec.workload.request)
-        throw InputError("--generate is for one core; on a chip, cost each phase, with --inputs for the decode steps");
     const ChipOptions& chip = options.chip;
     if (!spec.chip && (chip.schedule || chip.cores || chip.inputs != 1 || chip.expert_skew != 1)) {
         throw InputError(

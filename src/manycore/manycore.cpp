@@ -16,11 +16,11 @@
 namespace tilebound::manycore {
 namespace {
 
-/// Of the phase that has most.
+/// Of the pass that has most.
 double lasting_bytes(const Machine& machine) {
     double most = 0;
     std::size_t at = 0;
-    for (const std::size_t end : phase_ends(machine.graph)) {
+    for (const auto [end, runs] : machine.unrolled.passes) {
         double bits = 0;
         while (at < end) bits += lasting_bits(machine, at++);
         most = std::max(most, bits / 8);
@@ -34,7 +34,7 @@ public:
     ChipPlacement(const network::Graph& graph, const Unrolled& unrolled, const Spec& core, const Chip& chip,
                   const NetworkOptions& options, network::Solver& solver, Count cores)
         : noc_(chip, cores),
-          machine_{graph, unrolled.origin, solver, core.architecture, options.chip, noc_, cores},
+          machine_{graph, unrolled, solver, core.architecture, options.chip, noc_, cores},
           objective_(objectives_of(core, options.search).front()),
           bytes_(lasting_bytes(machine_)),
           clock_(options.search) {
@@ -96,7 +96,7 @@ private:
 
     /// The time limit holds for each distinct layer, so a placement has that of all of them.
     [[nodiscard]] bool stops() {
-        const double layers = real(static_cast<Count>(std::ranges::max(machine_.origin)) + 1);
+        const double layers = real(static_cast<Count>(std::ranges::max(machine_.unrolled.origin)) + 1);
         late_ = late_ || clock_.seconds() > layers * machine_.solver.options().search.time_limit;
         return late_ || machine_.solver.interrupted();
     }
@@ -126,23 +126,23 @@ private:
                            bytes_ / 1e9, cores_for_sram(), divide_up(cores_for_sram(), cores_of_one(noc_.chip())));
     }
 
-    /// The weights and the cache that do not stay in SRAM, in the phase that has most.
+    /// The weights and the cache that do not stay in SRAM, in the pass that has most.
     [[nodiscard]] double bytes_in_memory(const Segments& segments) const {
-        std::map<std::string, double> by_phase{{"", 0}};
+        std::map<std::size_t, double> by_pass{{0, 0}};
         for (const Segment& segment : segments) {
             for (std::size_t i = 0; i < segment.layers.size(); ++i) {
                 const std::size_t at = segment.first + i;
                 const Layer& layer = machine_.graph.layer(at);
                 for (std::size_t t = 0; t < layer.operands.size(); ++t) {
                     if (segment.loads_weights || segment.layers[i].choice->way->homes[t] != Home::lasting)
-                        by_phase[layer.phase] +=
+                        by_pass[machine_.unrolled.pass_of(at).end] +=
                             machine_.lasting_bits({at, t},
                                                   network::words(machine_.graph.value(layer.operands[t].value))) /
                             8;
                 }
             }
         }
-        return std::ranges::max_element(by_phase, {}, [](const auto& phase) { return phase.second; })->second;
+        return std::ranges::max_element(by_pass, {}, [](const auto& pass) { return pass.second; })->second;
     }
 
     [[nodiscard]] bool fits_memory(const Tried& one, Count chips) const {

@@ -39,13 +39,15 @@ std::vector<PlacedRepeats> runs_of(const Machine& machine, const Segments& segme
         for (std::size_t i = 0; i < segment.layers.size(); ++i) {
             const Placed& placed = segment.layers[i];
             const auto [known, added] =
-                index.try_emplace({machine.origin[segment.first + i], placed.choice}, all.size());
+                index.try_emplace({machine.unrolled.origin[segment.first + i], placed.choice}, all.size());
             if (added) all.push_back({segment.first + i, s, &placed});
             PlacedRepeats& runs = all[known->second];
-            runs.pieces = saturating_sum(runs.pieces, segment.pieces);
-            runs.loadings += segment.loads_weights ? 1 : 0;
-            runs.cycles += (placed.choice->figures.cycles + segment.wait_after(*placed.choice)) * real(segment.pieces) +
-                           segment.times.dispatching / real(std::ssize(segment.layers));
+            runs.pieces = saturating_sum(runs.pieces, saturating_product(segment.pieces, segment.times.runs));
+            runs.loadings += segment.loads_weights ? segment.times.runs : 0;
+            runs.cycles +=
+                real(segment.times.runs) *
+                ((placed.choice->figures.cycles + segment.wait_after(*placed.choice)) * real(segment.pieces) +
+                 segment.times.dispatching / real(std::ssize(segment.layers)));
             runs.held_bits = std::max(runs.held_bits, placed.held_bits);
             runs.chip_cycles += segment.times.figures.cycles * busy(placed) / all_busy;
         }
@@ -190,7 +192,8 @@ std::vector<Track> timeline(const Machine& machine, const Segments& segments) {
         }
         start += segment.times.figures.cycles;
     }
-    for (Track& track : tracks) track.complete = spans < most_spans;
+    const bool once = std::ranges::all_of(segments, [](const Segment& segment) { return segment.times.runs == 1; });
+    for (Track& track : tracks) track.complete = once && spans < most_spans;
     std::erase_if(tracks, [](const Track& track) { return track.spans.empty(); });
     return tracks;
 }
@@ -222,12 +225,12 @@ ScheduleResult summary(Schedule schedule, const Segments& segments, Count cores)
     for (const Segment& segment : segments) {
         for (const Placed& placed : segment.layers) {
             const Choice& choice = *placed.choice;
-            const double weight = static_cast<double>(segment.pieces) * static_cast<double>(choice.way->cores.size()) /
-                                  static_cast<double>(cores);
+            const double weight = real(segment.times.runs) * real(segment.pieces) *
+                                  static_cast<double>(choice.way->cores.size()) / static_cast<double>(cores);
             split.compute += weight * choice.computing;
             split.communication += weight * (choice.figures.cycles - choice.computing - choice.waiting);
         }
-        split.communication += segment.times.loading;
+        split.communication += segment.times.loading * real(segment.times.runs);
     }
     split.waiting = std::max(0.0, sum.cycles - split.compute - split.communication);
     return {schedule, cores, whole_cycles(Duration(sum.cycles)).count(), sum.energy_pj, split};

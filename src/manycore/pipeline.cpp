@@ -33,7 +33,8 @@ public:
     Segments run() {
         Segments all;
         std::size_t first = 0;
-        for (const std::size_t end : phase_ends(graph_)) {
+        for (const ChipPass& pass : machine_.unrolled.passes) {
+            const std::size_t end = pass.end;
             for (const std::size_t start = first; first < end;) {
                 const std::size_t stop = segment_end(first, end, end - first);
                 for (Segment segment : best_of(first, stop, first > start || stop < end)) {
@@ -76,8 +77,8 @@ private:
 
     /// The layers in one segment, with fine or coarse stages, or in several short ones. Their `first` counts from here.
     const Segments& best_of(std::size_t first, std::size_t end, bool loads) {
-        const auto [known, added] =
-            known_.try_emplace({machine_.origin[first], machine_.origin[end - 1], end - first, loads});
+        const auto [known, added] = known_.try_emplace(
+            {machine_.unrolled.origin[first], machine_.unrolled.origin[end - 1], end - first, loads});
         if (!added) return known->second;
         const std::size_t layers = end - first;
         const std::size_t fine = std::min(layers, cores_.size());

@@ -100,8 +100,8 @@ double energy_of(const Machine& machine, const NocLoad& load) {
 }
 
 std::string Placer::key_of(const Offer& offer) const {
-    std::string key = fmt::format("{} {} {} {} {}", machine_.origin[offer.layer], offer.cores.size(), offer.output,
-                                  offer.free, static_cast<const void*>(offer.cores.data()));
+    std::string key = fmt::format("{} {} {} {} {}", machine_.unrolled.origin[offer.layer], offer.cores.size(),
+                                  offer.output, offer.free, static_cast<const void*>(offer.cores.data()));
     for (const Dimension& dimension : offer.whole.dimensions) key += fmt::format(" {}", dimension.size);
     for (std::size_t t = 0; t < offer.writers.size(); ++t) {
         key += fmt::format("|{} {}", offer.lasting[t], machine_.graph.operand({offer.layer, t}).axes.size());

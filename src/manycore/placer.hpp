@@ -14,7 +14,7 @@ namespace tilebound::manycore {
 /// What all placements on one number of cores share.
 struct Machine {
     const network::Graph& graph;  ///< Unrolled.
-    const std::vector<std::size_t>& origin;
+    const Unrolled& unrolled;
     network::Solver& solver;
     const Architecture& core;
     const ChipOptions& options;

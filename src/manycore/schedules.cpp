@@ -28,7 +28,7 @@ Segments kernel(const Machine& machine, Placer& placer, std::span<const Endpoint
         const auto [known, added] = menu_of.try_emplace(lists.back(), menus.size());
         if (added) menus.push_back({.runs = 0});
         network::Menu& menu = menus[known->second];
-        ++menu.runs;
+        menu.runs += real(machine.unrolled.pass_of(at).runs);
         for (std::size_t i = menu.options.size(); i < lists.back()->size(); ++i) {
             menu.options.push_back((*lists.back())[i].figures);
             menu.options.back().cycles +=
@@ -48,7 +48,7 @@ Segments kernel(const Machine& machine, Placer& placer, std::span<const Endpoint
 Segments bsp(const Machine& machine, Placer& placer, std::span<const Endpoint> cores, const Cost& cost) {
     Segments segments;
     std::size_t first = 0;
-    for (const std::size_t end : phase_ends(machine.graph)) {
+    for (const auto [end, runs] : machine.unrolled.passes) {
         std::vector<Problem> wholes;
         for (std::size_t at = first; at < end; ++at) wholes.push_back(machine.graph.layer(at).problem);
         segments.push_back({first, place(machine, placer, {{first, end, cores}}, wholes, cost), machine.options.inputs,
@@ -79,14 +79,6 @@ Figures total(const Segments& segments) {
     Figures sum;
     for (const Segment& segment : segments) network::add(sum, segment.times.figures, 1);
     return sum;
-}
-
-std::vector<std::size_t> phase_ends(const network::Graph& graph) {
-    std::vector<std::size_t> ends;
-    for (std::size_t end = 1; end <= graph.size(); ++end) {
-        if (end == graph.size() || graph.layer(end).phase != graph.layer(end - 1).phase) ends.push_back(end);
-    }
-    return ends;
 }
 
 double lasting_bits(const Machine& machine, std::size_t layer) {

@@ -11,7 +11,7 @@ using Segments = std::vector<Segment>;
 [[nodiscard]] Segments kernel(const Machine& machine, Placer& placer, std::span<const Endpoint> cores,
                               Objective objective);
 
-/// A segment of one stage for each phase.
+/// A segment of one stage for each pass.
 [[nodiscard]] Segments bsp(const Machine& machine, Placer& placer, std::span<const Endpoint> cores, const Cost& cost);
 
 [[nodiscard]] Segments pipeline(const Machine& machine, Placer& placer, std::span<const Endpoint> cores,
@@ -21,9 +21,6 @@ using Segments = std::vector<Segment>;
 void replay(const Machine& machine, Placer& placer, Segments& segments);
 
 [[nodiscard]] Figures total(const Segments& segments);
-
-/// Where each phase ends.
-[[nodiscard]] std::vector<std::size_t> phase_ends(const network::Graph& graph);
 
 /// Of all that a layer would keep from one input to the next.
 [[nodiscard]] double lasting_bits(const Machine& machine, std::size_t layer);

@@ -229,6 +229,9 @@ void time(const Machine& machine, Segment& segment) {
     total.cycles = times.dispatching + times.loading + std::reduce(times.stages.begin(), times.stages.end()) +
                    (pieces - 1) * times.interval;
     total.energy_pj += segment.layers.front().choice->idle_pj * real(machine.cores) * total.cycles;
+    times.runs = machine.unrolled.pass_of(segment.first).runs;
+    const double runs = real(times.runs);
+    total = {total.energy_pj * runs, total.cycles * runs, total.accesses * runs};
 }
 
 }  // namespace tilebound::manycore

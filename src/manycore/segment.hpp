@@ -27,6 +27,7 @@ struct SegmentTimes {
     double interval = 0;           ///< From one piece to the next.
     double loading = 0;
     double dispatching = 0;
+    Count runs = 1;  ///< Of its pass. Only the figures are those of all.
     Figures figures{};
 };
 

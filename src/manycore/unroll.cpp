@@ -80,10 +80,13 @@ public:
     Unrolled run() {
         for (std::size_t first = 0, end = 1; end <= graph_.size(); ++end) {
             if (end < graph_.size() && continues(end)) continue;
-            for (Count repeat = 0; repeat < graph_.layer(first).repeats; ++repeat) {
+            if (first == 0 || !in_one_pass(first - 1, first)) done_.passes.push_back({.runs = span_of(first).steps});
+            repeats_ = divide_up(graph_.layer(first).repeats, done_.passes.back().runs);
+            for (Count repeat = 0; repeat < repeats_; ++repeat) {
                 own_.clear();
                 for (std::size_t at = first; at < end; ++at) add(at);
             }
+            done_.passes.back().end = done_.origin.size();
             first = end;
         }
         stretch_masked_layers(done_.workload);
@@ -91,19 +94,35 @@ public:
     }
 
 private:
+    /// Outside a request's spans, one step.
+    [[nodiscard]] GenerationRequest::Span span_of(std::size_t at) const {
+        const Workload& workload = graph_.workload();
+        GenerationRequest::Span found;
+        if (!workload.request) return found;
+        for (const GenerationRequest::Span& span : workload.request->spans) {
+            if (std::cmp_less_equal(span.first_layer, &graph_.layer(at) - workload.layers.data())) found = span;
+        }
+        if (found.steps < 1) throw InputError("a span of a request needs at least one step");
+        return found;
+    }
+
+    [[nodiscard]] bool in_one_pass(std::size_t a, std::size_t b) const {
+        return graph_.layer(a).phase == graph_.layer(b).phase && span_of(a) == span_of(b);
+    }
+
     /// Whether a layer is in the same block as the one before. A block of a language model ends in a result.
     [[nodiscard]] bool continues(std::size_t at) const {
         const Layer& layer = graph_.layer(at);
         const Value& last = graph_.value(graph_.operand(graph_.output(at - 1)).value);
         const bool ended = graph_.workload().language_model && last.result && last.kind == Value::Kind::activation;
-        return !ended && layer.repeats == graph_.layer(at - 1).repeats && layer.phase == graph_.layer(at - 1).phase;
+        return !ended && layer.repeats == graph_.layer(at - 1).repeats && in_one_pass(at - 1, at);
     }
 
     void add(std::size_t at) {
         if (done_.origin.size() == most_layers)
             throw InputError(fmt::format("the limit on a chip is {} layers, with every repeat counted", most_layers));
         Layer layer = graph_.layer(at);
-        repeats_ = std::exchange(layer.repeats, 1);
+        layer.repeats = 1;
         std::vector<Value>& values = done_.workload.values;
         for (std::size_t t = 0; t < layer.operands.size(); ++t) {
             Operand& operand = layer.operands[t];
@@ -128,8 +147,10 @@ private:
         values.push_back(graph_.value(given));
         // Each phase has the chip to itself, so one that shares its weights with an earlier one needs them all again.
         if (std::optional<Count>& stored = values.back().stored) {
-            const std::string& name = values.back().name;
-            stored = stored_.try_emplace(name.substr(name.find('.') + 1), *stored / repeats_).first->second;
+            std::string name = values.back().name;
+            do name.erase(0, name.find('.') + 1);
+            while (name.starts_with("span") && name.find('.') != std::string::npos);
+            stored = stored_.try_emplace(name, *stored / repeats_).first->second;
         }
         return latest_[given] = own_[given] = values.size() - 1;
     }
@@ -140,7 +161,7 @@ private:
     std::map<std::size_t, std::size_t> own_;  ///< Those of this repeat of this block.
     std::optional<std::size_t> last_output_;
     Count repeats_ = 1;
-    std::map<std::string, Count> stored_;  ///< By a value's name without its phase.
+    std::map<std::string, Count> stored_;  ///< By a value's name without its phase and its span.
 };
 
 }  // namespace

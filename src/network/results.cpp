@@ -161,12 +161,13 @@ RequestResult request_of(const GenerationRequest& request, const NetworkResult& 
         const auto found = index_named(network.phases, phase);
         return found ? real(network.phases[*found].cycles) * network.cycle_seconds : 0;
     };
-    return {request.sequences,
+    const Count sequences = saturating_product(request.sequences, network.chip ? network.chip->inputs : 1);
+    return {sequences,
             request.tokens,
             seconds("prefill"),
             seconds("decode") > 0 ? real(request.tokens) / seconds("decode") : 0,
-            real(request.sequences) * real(request.tokens) / (real(network.cycles) * network.cycle_seconds),
-            network.energy_pj * 1e-12 / real(request.sequences)};
+            real(sequences) * real(request.tokens) / (real(network.cycles) * network.cycle_seconds),
+            network.energy_pj * 1e-12 / real(sequences)};
 }
 
 void add_up(const Graph& graph, NetworkResult& network) {

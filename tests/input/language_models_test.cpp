@@ -199,6 +199,23 @@ TEST_CASE("a request does the work of each of its steps, and keeps the cache of 
     }
 }
 
+TEST_CASE("on a chip, a request takes as long as its prompt and its steps do on their own") {
+    const Folder folder;
+    const Schedule schedule = GENERATE(Schedule::kernel, Schedule::bsp, Schedule::pipeline);
+    const auto run = [&](const WorkloadOptions& options) {
+        return map_network(load_network({"wormhole", folder.write("config.json", config("llama"))}, {}, options),
+                           {.search = {.objective = Objective::delay}, .chip = {.schedule = schedule, .cores = 2}});
+    };
+    const NetworkResult request = run({.context = 100, .generate = 7});
+    const NetworkResult prompt = run({.phase = Phases::prefill, .context = 100});
+    const NetworkResult step = run({.phase = Phases::decode, .context = 104});
+    CHECK(request.cycles == Approx(prompt.cycles + 7 * step.cycles).epsilon(0.01));
+    CHECK(request.computes == prompt.computes + 7 * step.computes);
+    CHECK(request.energy_pj == Approx(prompt.energy_pj + 7 * step.energy_pj).epsilon(0.05));
+    CHECK(request.request.value().tokens_per_second_per_user ==
+          Approx(step.phases.at(0).tokens_per_second).epsilon(0.01));
+}
+
 TEST_CASE("a model must fit the outermost level") {
     const Folder folder;
     const auto run = [&](const std::string& words) {

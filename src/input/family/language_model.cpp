@@ -96,9 +96,11 @@ private:
         const double growth = real(steps) / (real(steps) + real(options_.context));
         const Count spans = std::min(steps, static_cast<Count>(std::ceil(most_spans * growth)));
         PassWords last;
+        GenerationRequest request{options_.batch, steps};
         for (Count span = 0, done = 0; span < spans; ++span) {
             const Count runs = (steps - done) / (spans - span);
             start(true, options_.batch, options_.context, done + (runs + 1) / 2);
+            request.spans.push_back({workload_.layers.size(), runs});
             last = add({"decode", spans > 1 ? fmt::format("decode.span{}.", span + 1) : "decode.", runs});
             done += runs;
         }
@@ -109,7 +111,7 @@ private:
             cache->stored = saturating_sum(cache->stored.value_or(0),
                                            words_of(true, options_.batch, options_.context, steps).cache - last.cache);
         }
-        workload_.request = {options_.batch, steps};
+        workload_.request = std::move(request);
     }
 
     const Family& family_;
