@@ -93,7 +93,7 @@ architecture:
     - !Container {name: dot_product, spatial: {meshX: 128}}
     - !Container {name: lane, spatial: {meshY: 8}}
     # The rates are those under `gpu`, over that of fp16. fp32 runs on the ordinary lanes. The scales of energy are
-    # those of the built-in fpmac at 32 and 64 bits.
+    # those of the built-in fpmac at 32 and 64 bits, and for the narrow formats those that give the rated power.
     - !Component
       name: MAC
       class: fpmac
@@ -102,8 +102,8 @@ architecture:
         formats:
           fp16: 1
           bf16: 1
-          int8: 2
-          int4: 4
+          int8: {rate: 2, energy_scale: 0.35}
+          int4: {rate: 4, energy_scale: 0.03}
           fp32: {rate: 64 / 1024, energy_scale: 3.03}
           tf32: 0.5
           fp64: {rate: 64 / 1024, energy_scale: 9.18}

@@ -101,7 +101,8 @@ architecture:
     - !Container {name: dot_product, spatial: {meshX: 128}}
     - !Container {name: lane, spatial: {meshY: 16}}
     # The rates are those under `gpu`, over that of fp16. fp32 runs on the ordinary lanes. The scales of energy are
-    # those of the built-in fpmac at 32 and 64 bits. fp8 is as fast as int8 [paper].
+    # those of the built-in fpmac at 32 and 64 bits, and for the narrow formats those that give the rated power.
+    # fp8 is as fast as int8 [paper].
     - !Component
       name: MAC
       class: fpmac
@@ -110,8 +111,8 @@ architecture:
         formats:
           fp16: 1
           bf16: 1
-          int8: 2
-          fp8: 2
+          int8: {rate: 2, energy_scale: 0.42}
+          fp8: {rate: 2, energy_scale: 0.42}
           fp32: {rate: 128 / (2048 * tensor_clock_share), energy_scale: 3.03}
           tf32: 0.5
           fp64: {rate: 128 / (2048 * tensor_clock_share), energy_scale: 9.18}

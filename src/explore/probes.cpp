@@ -159,6 +159,8 @@ private:
                   .architecture = spec_.architecture,
                   .mapping = mapping,
                   .settings = spec_.settings};
+        // A probe has the design's formats, but no zeros.
+        spec.sparsity = {.levels = spec_.sparsity.levels, .compute = spec_.sparsity.compute};
         std::vector<Dimension>& dimensions = spec.problem.dimensions;
         for (Dimension& dimension : dimensions) dimension.size = 1;
         for (const LevelMapping& level : mapping.levels) {

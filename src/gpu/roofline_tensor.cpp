@@ -134,7 +134,7 @@ TensorWork tensor_work(const Profiled& launch, const Counters& counters, int cap
     work.factor_unknown = !work.factor;
     work.flops = product(instructions, work.factor);
     work.peak = product(counters.peak(Counter::tensor_instructions, clock), work.factor);
-    work.guessed = guessed && !given_factor;
+    work.guessed = capability >= 90 && !given_factor;
     if (work.guessed) work.remark = warpgroups;
     return work;
 }

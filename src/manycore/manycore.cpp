@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
 
 #include "manycore/curves.hpp"
+#include "manycore/memory.hpp"
 #include "manycore/outcome.hpp"
 #include "mapper/budget.hpp"
 #include "mapper/run.hpp"
 #include "network/balance.hpp"
+#include "network/footprint.hpp"
 
 namespace tilebound::manycore {
 namespace {
@@ -32,11 +33,13 @@ double lasting_bytes(const Machine& machine) {
 class ChipPlacement {
 public:
     ChipPlacement(const network::Graph& graph, const Unrolled& unrolled, const Spec& core, const Chip& chip,
-                  const NetworkOptions& options, network::Solver& solver, Count cores)
+                  const NetworkOptions& options, network::Solver& solver, double stored, Count cores)
         : noc_(chip, cores),
           machine_{graph, unrolled, solver, core.architecture, options.chip, noc_, cores},
           objective_(objectives_of(core, options.search).front()),
           bytes_(lasting_bytes(machine_)),
+          stored_(stored),
+          in_memory_(stored),
           clock_(options.search) {
         for (const Curve curve : {Curve::rows, Curve::blocks}) {
             std::vector<Endpoint> order = along(noc_, curve, cores);
@@ -57,6 +60,7 @@ public:
             if (wanted ? wanted == schedule : cores() > 1 && !stops()) tried_.push_back(placed(schedule, cores()));
         }
         if (wanted && wanted != Schedule::kernel) tried_.erase(tried_.begin());
+        in_memory_ = bytes_in_memory(machine_, tried_.front().segments, stored_);
         std::erase_if(tried_, [&](const Tried& one) { return !fits_memory(one, noc_.chips()); });
         if (tried_.empty()) return false;
         auto chips = static_cast<Count>(std::bit_floor(static_cast<std::uint64_t>(noc_.chips() - 1)));
@@ -114,7 +118,7 @@ private:
         return holders(bytes_, lasting_share * static_cast<double>(machine_.sram_bits()) / 8);
     }
     [[nodiscard]] Count chips_for_memory() const {
-        return holders(bytes_, static_cast<double>(noc_.chip().memory_bytes.value_or(max_count)));
+        return holders(in_memory_, static_cast<double>(noc_.chip().memory_bytes.value_or(max_count)));
     }
     [[nodiscard]] Count least_chips() const {
         const Count for_sram = divide_up(cores_for_sram(), cores_of_one(noc_.chip()));
@@ -126,27 +130,9 @@ private:
                            bytes_ / 1e9, cores_for_sram(), divide_up(cores_for_sram(), cores_of_one(noc_.chip())));
     }
 
-    /// The weights and the cache that do not stay in SRAM, in the pass that has most.
-    [[nodiscard]] double bytes_in_memory(const Segments& segments) const {
-        std::map<std::size_t, double> by_pass{{0, 0}};
-        for (const Segment& segment : segments) {
-            for (std::size_t i = 0; i < segment.layers.size(); ++i) {
-                const std::size_t at = segment.first + i;
-                const Layer& layer = machine_.graph.layer(at);
-                for (std::size_t t = 0; t < layer.operands.size(); ++t) {
-                    if (segment.loads_weights || segment.layers[i].choice->way->homes[t] != Home::lasting)
-                        by_pass[machine_.unrolled.pass_of(at).end] +=
-                            machine_.lasting_bits({at, t},
-                                                  network::words(machine_.graph.value(layer.operands[t].value))) /
-                            8;
-                }
-            }
-        }
-        return std::ranges::max_element(by_pass, {}, [](const auto& pass) { return pass.second; })->second;
-    }
-
     [[nodiscard]] bool fits_memory(const Tried& one, Count chips) const {
-        return bytes_in_memory(one.segments) <= real(noc_.chip().memory_bytes.value_or(max_count)) * real(chips);
+        return bytes_in_memory(machine_, one.segments, stored_) <=
+               real(noc_.chip().memory_bytes.value_or(max_count)) * real(chips);
     }
 
     /// On the first so many cores, in the order that the static estimate finds better.
@@ -206,7 +192,9 @@ private:
     Noc noc_;
     Machine machine_;
     Objective objective_;
-    double bytes_;
+    double bytes_;      ///< That SRAM could keep.
+    double stored_;     ///< All weights and cache.
+    double in_memory_;  ///< What the first schedule needs there, once it is placed.
     Budget clock_;
     bool late_ = false;
     Figures scale_{};  ///< Of the kernel schedule.
@@ -236,10 +224,12 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     const network::Graph graph(unrolled.workload);
     const Chip& chip = *spec.chip;
     const Count cores = options.chip.cores.value_or(faults(chip).empty() ? cores_of_one(chip) * chip.chips : 1);
+    const MemoryFootprint footprint = network::footprint_of(given, spec, nullptr);
+    const double stored = footprint.weight_bytes + footprint.cache_bytes * real(options.chip.inputs);
     NetworkResult network;
     ScheduleResult last;
     {
-        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, cores);
+        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, stored, cores);
         if (!attempt.fits() || !attempt.run()) throw MappingError(attempt.why_it_does_not_fit());
         network = attempt.result();
         last = attempt.best_summary();
@@ -249,7 +239,7 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     const Count step = cores > 16 ? 4 : 2;
     for (Count fewer = cores; fewer > 1 && !solver.interrupted();) {
         fewer = std::max<Count>(1, fewer / (fewer >= cores / 2 ? 2 : step));
-        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, fewer);
+        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, stored, fewer);
         if (!attempt.fits() || !attempt.run()) break;
         curve.insert(curve.begin(), attempt.best_summary());
     }
@@ -257,7 +247,7 @@ NetworkResult place_network(const network::Graph& given, const NetworkSpec& spec
     constexpr std::size_t least_points = 2;
     const Count most = max_routers / std::max(chip.columns * chip.rows, std::ssize(chip.ports)) * cores_of_one(chip);
     for (Count more = 2 * cores; curve.size() < least_points && more <= most && !solver.interrupted(); more *= 2) {
-        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, more);
+        ChipPlacement attempt(graph, unrolled, core, chip, options, solver, stored, more);
         if (attempt.run()) curve.push_back(attempt.best_summary());
     }
     return network;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -21,7 +22,6 @@ constexpr std::size_t most_layers = 100'000;
 /// as many keys of its own, which together are at least the work that the mask leaves. Returns how many.
 Count stretches_of(const Layer& layer) {
     constexpr double near_enough = 0.75;
-    if (!layer.mask) return 1;
     const Count keys = layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, layer.mask->keys)].size;
     const Count rows =
         layer.problem.dimensions[resolve("dimension", layer.problem.dimensions, layer.mask->queries)].size;
@@ -34,11 +34,13 @@ Count stretches_of(const Layer& layer) {
 }
 
 /// The stretches are further groups.
-void cut_into_stretches(Problem& problem, const Mask& mask, Count parts) {
-    for (Dimension& dimension : problem.dimensions) {
-        if (dimension.name == mask.queries || dimension.name == mask.keys)
-            dimension.size = divide_up(dimension.size, parts);
-    }
+void cut_into_stretches(Problem& problem, const Mask& mask, Count parts, double density) {
+    Count& rows = problem.dimensions[resolve("dimension", problem.dimensions, mask.queries)].size;
+    Count& keys = problem.dimensions[resolve("dimension", problem.dimensions, mask.keys)].size;
+    // A single row needs only the keys that it sees.
+    keys = parts == rows ? static_cast<Count>(std::ceil(density * real(keys) - 1e-9)) : divide_up(keys, parts);
+    rows = divide_up(rows, parts);
+    if (parts == 1) return;
     std::string name = "G";
     if (std::ranges::all_of(problem.tensors, [&](const Tensor& tensor) { return uses(tensor, name); })) {
         problem.dimensions[resolve("dimension", problem.dimensions, name)].size *= parts;
@@ -54,10 +56,11 @@ void cut_into_stretches(Problem& problem, const Mask& mask, Count parts) {
 
 void stretch_masked_layers(Workload& workload) {
     for (Layer& layer : workload.layers) {
+        if (!layer.mask) continue;
         const Count parts = stretches_of(layer);
-        if (parts == 1) continue;
+        const double density = network::MaskShape(layer).density();
         const Mask mask = std::exchange(layer.mask, std::nullopt).value();
-        cut_into_stretches(layer.problem, mask, parts);
+        cut_into_stretches(layer.problem, mask, parts, density);
         for (std::size_t t = 0; t < layer.operands.size(); ++t) {
             const Tensor& tensor = layer.problem.tensors[t];
             std::vector<Count>& shape = workload.values[layer.operands[t].value].shape;

@@ -42,6 +42,10 @@ bool Model::count(const Nest& nest) {
 }
 
 Bits Model::room_taken(LevelId level) const {
+    return sparse_ ? sparse_->data_bits(level, &transfers_) : unformatted_room(level);
+}
+
+Bits Model::unformatted_room(LevelId level) const {
     Bits taken;
     for (const TensorId t : tiling_.kept(level)) {
         const Count tile = tiling_.tile(level, t);
@@ -57,7 +61,7 @@ bool Model::sums_fit() const {
         for (LevelId level = 0; level < design_.levels; ++level) {
             const Room& room = design_.room[level];
             const bool wider = tiling_.kept(level).has(t) && transfers_.sum_bits[level][t] > room.word[t];
-            if (wider && room.bounded() && room_taken(level) > room.capacity) return false;
+            if (wider && room.bounded() && unformatted_room(level) > room.capacity) return false;
         }
     }
     return true;

@@ -41,12 +41,13 @@ public:
     [[nodiscard]] const Tiling& tiling() const { return tiling_; }
     [[nodiscard]] const Transfers& transfers() const { return transfers_; }
     [[nodiscard]] const Pricer& pricer() const { return pricer_; }
-    /// What a level's tiles take, unfinished sums at their width.
+    /// What a level's tiles take, unfinished sums at their width and compressed ones with their metadata.
     [[nodiscard]] Bits room_taken(LevelId level) const;
     /// The words read, filled and updated at the levels above this one.
     [[nodiscard]] double accesses_above(LevelId level) const;
 
 private:
+    [[nodiscard]] Bits unformatted_room(LevelId level) const;
     [[nodiscard]] bool sums_fit() const;
     double lay_out(const Nest& nest, std::vector<Diagnostic>* faults = nullptr);
     void add_tiles(LevelId level, LevelResult& result) const;

@@ -18,12 +18,30 @@ public:
     OuterMemory(const Graph& graph, const NetworkSpec& spec) : graph_(graph) {
         const std::vector<Layer>& layers = graph.workload().layers;
         const auto mapped = std::ranges::find(layers, Layer::Kind::mapped, &Layer::kind);
-        architecture_ = spec.design((mapped == layers.end() ? layers.front() : *mapped).problem).architecture;
+        Spec design = spec.design((mapped == layers.end() ? layers.front() : *mapped).problem);
+        architecture_ = std::move(design.architecture);
+        sparsity_ = std::move(design.sparsity.levels[architecture_.levels.at(0).name]);
     }
 
     [[nodiscard]] double word_bits(std::size_t value) const {
         return stored_bits(architecture_, architecture_.levels.at(0), graph_.tensor(graph_.uses(value).front()),
                            graph_.value(value).bits);
+    }
+
+    /// For each word of the dense value. Of the metadata it counts only that of the innermost rank.
+    [[nodiscard]] double compressed_bits(std::size_t value) const {
+        using Kind = RankFormat::Kind;
+        const Use use = graph_.uses(value).front();
+        const auto format = sparsity_.formats.find(graph_.tensor(use).name);
+        const std::optional<Density>& density = graph_.value(value).density;
+        if (!density || format == sparsity_.formats.end() || format->second.ranks.empty() ||
+            graph_.layer(use.layer).kind == Layer::Kind::streamed)
+            return word_bits(value);
+        const RankFormat& rank = format->second.ranks.back();
+        if (rank.kind == Kind::bitmask) return density->share * word_bits(value) + real(rank.metadata_bits.value_or(1));
+        if (rank.kind != Kind::coordinates && rank.kind != Kind::run_length) return word_bits(value);
+        return density->share *
+               (word_bits(value) + real(rank.metadata_bits.value_or(sparsity_.metadata_word_bits.value_or(1))));
     }
 
     [[nodiscard]] std::optional<double> capacity_bytes() const {
@@ -35,6 +53,7 @@ public:
 private:
     const Graph& graph_;
     Architecture architecture_;
+    LevelSparsity sparsity_;
 };
 
 /// For each layer, the range of those that take turns with it.
@@ -78,7 +97,7 @@ MemoryFootprint footprint_of(const Graph& graph, const NetworkSpec& spec, const 
         const Value& value = graph.value(at);
         const std::vector<Use>& uses = graph.uses(at);
         if (uses.empty()) continue;
-        const double word = memory.word_bits(at) / 8;
+        const double word = memory.compressed_bits(at) / 8;
         if (value.kind != Value::Kind::activation) {
             (value.kind == Value::Kind::weight ? footprint.weight_bytes : footprint.cache_bytes) +=
                 stored_words(graph, at) * word;

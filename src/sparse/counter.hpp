@@ -20,6 +20,8 @@ public:
     /// Gives each tile its format. Returns 0 if all have enough ranks and fit, and otherwise more, with the reasons.
     /// Without `dense`, unfinished sums take the room of ordinary words.
     double lay_out(const Nest& nest, const Transfers* dense, std::vector<Diagnostic>* faults = nullptr);
+    /// What all tiles then take of the level's room for data.
+    [[nodiscard]] Bits data_bits(LevelId level, const Transfers* dense) const;
 
     /// Sets `transfers.sparse`, after a lay-out in which all have enough ranks.
     void count(const Nest& nest, Transfers& transfers);
@@ -36,8 +38,6 @@ private:
     [[nodiscard]] double overflow(LevelId level, const Transfers* dense, std::vector<Diagnostic>* faults) const;
     /// What a tile's words take, without its metadata.
     [[nodiscard]] Bits tile_bits(LevelId level, TensorId tensor, const Transfers* dense) const;
-    /// What all tiles take of the level's room for data.
-    [[nodiscard]] Bits data_bits(LevelId level, const Transfers* dense) const;
     [[nodiscard]] SparseTransfer thinned(LevelId level, TensorId tensor, const Transfer& words,
                                          const Transfers& dense) const;
     void add_metadata(LevelId level, TensorId tensor, const Transfer& words, const AccessOdds& odds,

@@ -182,6 +182,13 @@ TEST_CASE("a quantization_config sets the widths of the modules that it does not
         R"({"quant_method": "gptq", "bits": 8, "modules_in_block_to_quantize": [["mlp.up_proj"]]})";
     CHECK(bits(some, "up_proj") == number_format("int8"));
     CHECK_FALSE(bits(some, "down_proj"));
+    const auto aimed_at = [](const std::string& target) {
+        return R"({"config_groups": {"a": {"targets": [")" + target + R"("], "weights": {"num_bits": 4}}}})";
+    };
+    for (const char* target : {"Conv1D", "re:.*gate_up_proj", "w1"})
+        CHECK(bits(aimed_at(target), "gate_proj") == number_format("int4"));
+    CHECK(bits(aimed_at("re:model.layers.[1-3].mlp.gate_proj"), "like1.gate_proj") == number_format("int4"));
+    CHECK_FALSE(bits(aimed_at("re:model.layers.[1-3].mlp.gate_proj"), "like0.gate_proj"));
     CHECK(holds(network_refusal(config("llama", R"(, "quantization_config": {"quant_method": "aqlm"})")),
                 "--weight-precision"));
 }
@@ -214,6 +221,20 @@ TEST_CASE("on a chip, a request takes as long as its prompt and its steps do on 
     CHECK(request.energy_pj == Approx(prompt.energy_pj + 7 * step.energy_pj).epsilon(0.05));
     CHECK(request.request.value().tokens_per_second_per_user ==
           Approx(step.phases.at(0).tokens_per_second).epsilon(0.01));
+}
+
+TEST_CASE("compressed weights take the room of their nonzeros and their coordinates") {
+    const Folder folder;
+    const auto bytes = [&](const std::optional<Density>& density) {
+        return map_network(load_network({"sparse-tensor-core", folder.write("config.json", config("llama"))}, {},
+                                        {.weight_density = density, .phase = Phases::decode, .context = 10}),
+                           {.search = {.work_limit = 1000}, .fuse = false})
+            .footprint.value()
+            .weight_bytes;
+    };
+    // Of the two tables, the embedding stays dense.
+    const double matrices = 6 * block_weights + 100 * 32;
+    CHECK(bytes(std::nullopt) - bytes(Density{Density::Kind::structured, 0.5}) == Approx(matrices * (16 - 9) / 8));
 }
 
 TEST_CASE("a model must fit the outermost level") {

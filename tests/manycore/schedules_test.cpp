@@ -220,9 +220,20 @@ TEST_CASE("Values that wait in SRAM leave the layers between them room to run") 
 
 TEST_CASE("A model that fits neither memory nor SRAM is refused with the chips that it needs") {
     NetworkSpec spec = on_mesh(sum_then_product(), 1, 8);
-    spec.chip->memory_bytes = 20;
+    spec.chip->memory_bytes = 120;
     CHECK_THROWS_WITH(map_network(spec), mentions("needs 4 chips"));
     CHECK(map_network(spec, {.chip = {.cores = 4}}).chip->chips == 4);
+}
+
+TEST_CASE("A chip's memory must also hold the values that pass through it, and the rows of a table that no run reads") {
+    NetworkSpec spec = on_mesh(sum_then_product(), 1, 8);
+    const double word = real(small_design(8).levels[0].word_bits) / 8;
+    // The weights, and B, C and their sum.
+    const auto needed = static_cast<Count>((8 * 8 + 3 * 16 * 8) * word);
+    spec.chip->memory_bytes = needed;
+    CHECK_NOTHROW(map_network(spec));
+    spec.workload.values[index_named(spec.workload.values, "E").value()].stored = 8 * 8 + 1;
+    CHECK_THROWS_WITH(map_network(spec), mentions("needs 2 chips"));
 }
 
 TEST_CASE("The busiest group of experts has the rows that random routing gives it") {

@@ -189,6 +189,8 @@ TEST_CASE("From Hopper on, only the counters of operations make a count of FLOPs
         CHECK(!is_complete("9.0", {{"sm__inst_executed_pipe_tensor.sum", "inst", instructions}}));
     }
     CHECK(is_complete("9.0", {{"sm__ops_path_tensor_src_fp16.sum", "", "900"}}));
+    CHECK(!is_complete(
+        "9.0", {{"sm__ops_path_tensor_src_fp16.sum", "", "0"}, {"sm__inst_executed_pipe_tensor.sum", "inst", "10"}}));
     CHECK_THAT(ncu_command({"app"}), mentions("sm__ops_path_tensor_src_fp8.sum"));
 }
 

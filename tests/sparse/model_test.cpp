@@ -366,6 +366,25 @@ TEST_CASE("Below a level that skips in space, accesses, leakage and ports are th
     CHECK(best.bound <= result.energy_pj);
 }
 
+TEST_CASE("Each point of a sparse design's capacity curve can be reached with that capacity") {
+    Spec spec = gemm(8, 8, 8);
+    spec.architecture.levels.pop_back();
+    spec.architecture.levels[1].instances = spec.architecture.compute.instances = 1;
+    spec.architecture.levels[1].capacity = 64;
+    spec.sparsity.densities["A"] = {Density::Kind::structured, 0.5};
+    spec.sparsity.levels["Buffer"].formats["A"] = flat(Kind::bitmask, 2);
+    spec.constraints.keeps = {{"Buffer", "A"}, {"Buffer", "B"}, {"Buffer", "Z"}};
+    const SearchOptions least{.objective = Objective::last_level_accesses, .mapspace = MapspaceKind::timeloop};
+    SearchOptions with_curve = least;
+    with_curve.capacity_curve = "Buffer";
+    const CapacityCurve curve = search(spec, with_curve).search.value().capacity_curve.value();
+    CHECK(curve.points.size() > 2);
+    for (const CapacityPoint& point : curve.points) {
+        spec.architecture.levels[1].capacity = point.capacity;
+        CHECK(search(spec, least).search.value().value <= real(point.accesses + 1));
+    }
+}
+
 TEST_CASE("A sparse design's simulation has the model's counts, and is never faster than its computing") {
     RandomStream random(16);
     for (int design = 0; design < 20; ++design) {

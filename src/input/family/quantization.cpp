@@ -21,30 +21,55 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }
 
 /// A pattern names a module, or one that it is a part of.
-bool matches(const std::string& pattern, const std::string& path) {
+bool matches(const std::string& pattern, const std::vector<std::string>& paths) {
     if (pattern.starts_with(regex_mark)) {
-        return std::regex_search(path, std::regex(pattern.substr(regex_mark.size())),
-                                 std::regex_constants::match_continuous);
+        const std::regex expression(pattern.substr(regex_mark.size()));
+        return std::ranges::any_of(paths, [&](const std::string& path) {
+            return std::regex_search(path, expression, std::regex_constants::match_continuous);
+        });
     }
-    return fnmatch(("*." + pattern + ".*").c_str(), ("." + path + ".").c_str(), 0) == 0;
+    const std::string around = "*." + pattern + ".*";
+    return std::ranges::any_of(
+        paths, [&](const std::string& path) { return fnmatch(around.c_str(), ("." + path + ".").c_str(), 0) == 0; });
 }
 
 /// The names that a module of a block has in one model or another.
 std::vector<std::string> paths_of(Count block, const std::string& module) {
+    static const std::vector<std::pair<std::string, std::vector<std::string>>> other_names{
+        {"shared_expert.", {"shared_experts."}},
+        {".experts.", {".experts.0."}},
+        {"mlp.", {"feed_forward.", "block_sparse_moe."}},
+        {".q_proj", {".qkv_proj", ".query_key_value", ".c_attn"}},
+        {".k_proj", {".qkv_proj", ".query_key_value", ".c_attn"}},
+        {".v_proj", {".qkv_proj", ".query_key_value", ".c_attn"}},
+        {".o_proj", {".out_proj", ".dense", ".c_proj"}},
+        {".gate_proj", {".gate_up_proj", ".w1"}},
+        {".up_proj", {".gate_up_proj", ".w3", ".fc1", ".c_fc", ".dense_h_to_4h"}},
+        {".down_proj", {".w2", ".fc2", ".c_proj", ".dense_4h_to_h"}}};
+    std::vector<std::string> spellings{module};
+    for (const auto& [ours, theirs] : other_names) {
+        for (const std::string& known : std::vector(spellings)) {
+            for (const std::string& other : theirs) add_once(spellings, replaced(known, ours, other));
+        }
+    }
     std::vector<std::string> paths;
     for (const char* model : {"model", "model.language_model", "language_model.model", "backbone"}) {
-        for (const std::string& spelling :
-             {module, replaced(module, "shared_expert", "shared_experts"), replaced(module, "mlp", "feed_forward"),
-              replaced(module, "experts", "experts.0")})
-            add_once(paths, fmt::format("{}.layers.{}.{}", model, block, spelling));
+        for (const std::string& spelling : spellings)
+            paths.push_back(fmt::format("{}.layers.{}.{}", model, block, spelling));
     }
     return paths;
 }
 
+std::vector<std::string> usual_modules() {
+    std::vector<std::string> modules{"self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.o_proj"};
+    for (const char* part : {"mlp.", "mlp.experts.", "mlp.shared_expert."}) {
+        for (const char* matrix : {"gate_proj", "up_proj", "down_proj"}) modules.push_back(std::string(part) + matrix);
+    }
+    return modules;
+}
+
 bool names_any(const std::vector<std::string>& patterns, const std::vector<std::string>& paths) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-        return std::ranges::any_of(paths, [&](const std::string& path) { return matches(pattern, path); });
-    });
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, paths); });
 }
 
 std::optional<NumberFormat> format_at(const Quantization& rules, const std::vector<std::string>& paths) {
@@ -53,6 +78,12 @@ std::optional<NumberFormat> format_at(const Quantization& rules, const std::vect
         if (targets.empty() || names_any(targets, paths)) return format;
     }
     return std::nullopt;
+}
+
+bool is_class_of_products(const std::string& target) { return target.ends_with("Linear") || target == "Conv1D"; }
+
+bool is_of_text(const std::string& pattern) {
+    return pattern.find("vis") == std::string::npos && !pattern.starts_with("mtp");
 }
 
 class FormatReader {
@@ -81,7 +112,7 @@ public:
             const Field scheme = group.given({"weights"});
             if (!scheme) continue;
             std::vector<std::string> targets = patterns(group.given({"targets"}));
-            if (std::ranges::count(targets, "Linear") > 0) targets.clear();
+            if (std::ranges::any_of(targets, is_class_of_products)) targets.clear();
             found.emplace_back(of_scheme(open(*scheme)), std::move(targets));
         }
         std::ranges::stable_partition(found, [](const auto& group) { return !group.second.empty(); });
@@ -98,7 +129,7 @@ public:
             }
             const std::string pattern = name(item, reader_).value_or("");
             try {
-                (void)matches(pattern, "");
+                (void)matches(pattern, {});
                 found.push_back(pattern);
             } catch (const std::regex_error&) {
                 mismatch(item, "a regular expression", reader_);
@@ -149,25 +180,20 @@ std::optional<NumberFormat> Quantization::format_of(Count block, const std::stri
     return format_at(*this, paths_of(block, module));
 }
 
-// A plain pattern has its block's number in it. A regular expression is tried on the usual modules.
+// A plain pattern has its block's number in it. A regular expression with a digit is tried on the usual modules.
 std::vector<std::string> Quantization::exceptions_of(Count block) const {
     const std::string own = fmt::format("layers.{}.", block);
     std::vector<std::string> found;
     for (std::size_t list = 0; list <= schemes.size(); ++list) {
         for (const std::string& pattern : list < schemes.size() ? schemes[list].targets : left_out) {
-            const bool of_text = pattern.find("vis") == std::string::npos && !pattern.starts_with("mtp");
             if (!pattern.starts_with(regex_mark)) {
-                if (of_text && (pattern + ".").find(own) != std::string::npos)
+                if (is_of_text(pattern) && (pattern + ".").find(own) != std::string::npos)
                     found.push_back(fmt::format("{} {}", list, replaced(pattern + ".", own, "")));
                 continue;
             }
-            const std::regex expression(pattern.substr(regex_mark.size()));
-            for (const char* module : {"self_attn.q_proj", "self_attn.o_proj", "mlp.up_proj", "mlp.down_proj",
-                                       "mlp.experts.up_proj", "mlp.experts.down_proj"}) {
-                if (std::ranges::any_of(paths_of(block, module), [&](const std::string& path) {
-                        return std::regex_search(path, expression, std::regex_constants::match_continuous);
-                    }))
-                    add_once(found, fmt::format("{} {}", list, module));
+            if (pattern.find_first_of("0123456789") == std::string::npos) continue;
+            for (const std::string& module : usual_modules()) {
+                if (matches(pattern, paths_of(block, module))) add_once(found, fmt::format("{} {}", list, module));
             }
         }
     }
@@ -198,6 +224,18 @@ Quantization read_quantization(const Field& section, bool overridden, Reader& re
     for (const std::string_view key :
          {"modules_to_not_convert", "llm_int8_skip_modules", "ignore", "ignored_layers", "exclude_modules"})
         std::ranges::move(formats.patterns(fields.given({key})), std::back_inserter(found.left_out));
+    const auto is_met = [&](const std::string& module) {
+        return found.format_of(0, module) || found.format_of(1, module);
+    };
+    const auto names_blocks = [](const Quantization::Scheme& scheme) {
+        return std::ranges::any_of(
+            scheme.targets, [](const std::string& target) { return target.find("layers") != std::string::npos; });
+    };
+    if (!found.schemes.empty() && !found.schemes.back().targets.empty() &&
+        std::ranges::none_of(found.schemes, names_blocks) && std::ranges::none_of(usual_modules(), is_met))
+        reader.warn(
+            section->key->at,
+            "its targets name none of the usual modules, so few weights are quantised; --weight-precision sets all");
     if (has_head) found.head = format_at(found, {"lm_head", "language_model.lm_head"});
     return found;
 }

@@ -93,7 +93,7 @@ std::vector<std::size_t> values_to_keep(const Graph& graph, const NetworkOptions
     return values;
 }
 
-/// No schedule beats one in which these values are always at hand, and take no room.
+/// Of the schedules in which these values are always at hand, and take no room. docs/fusion.md has what that assumes.
 double bound_with_free(const std::vector<std::size_t>& values, LastingValues at_hand, const Buffers& buffers,
                        StageSpace& space, Solver& solver) {
     at_hand.values.insert(at_hand.values.end(), values.begin(), values.end());

@@ -168,7 +168,8 @@ if (designs && result.baseline == null) {
     ...counts.map(([name, count]) => count > 0 && [name, format.count(count)])]));
   if (recommended) {
     furnish(page.section('front', 'Pareto front'), null, [chartCards(),
-      card({note: 'No other design is as good in area, energy and latency, and better in one.'},
+      card({note: 'No other design is as good in area, energy and latency, and better in one. A search usually ' +
+        'stops within 1%, so a smaller difference may be the mapper\'s.'},
         designTable(front, [{name: 'Remark', value: (design) => (design === recommended ? 'recommended' : null)}]))]);
   }
   const rest = designs.filter((design) => !design.on_front);
