@@ -115,7 +115,7 @@ public:
             if (std::ranges::any_of(targets, is_class_of_products)) targets.clear();
             found.emplace_back(of_scheme(open(*scheme)), std::move(targets));
         }
-        std::ranges::stable_partition(found, [](const auto& group) { return !group.second.empty(); });
+        std::ranges::stable_sort(found, {}, [](const auto& group) { return group.second.empty(); });
         return found;
     }
 
