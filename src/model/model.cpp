@@ -93,9 +93,10 @@ double Model::accesses_above(LevelId level) const {
         if (alike.level >= level) continue;
         for (const TensorId t : tiling_.kept(alike.level)) {
             const Transfer& dense = alike.traffic[t];
-            const ByAction<double> moved =
-                sparse_ ? transfers_.sparse.of_class[i][t].words
-                        : ByAction{real(dense.reads.count()), real(dense.fills.count()), real(dense.updates.count())};
+            const ByAction<double> moved = sparse_
+                                               ? transfers_.sparse.of_class[i][t].words
+                                               : ByAction<double>{real(dense.reads.count()), real(dense.fills.count()),
+                                                                  real(dense.updates.count())};
             words += (moved.reads + moved.fills + moved.updates) * real(alike.instances);
         }
     }

@@ -109,8 +109,8 @@ private:
     void end_level() {
         auto [temporal, on_y, spatial] = std::exchange(loops_, {});
         add_loops("temporal", temporal, {});
-        const auto on_both = [&](const Node* dimension) {
-            return std::ranges::count(on_y.dimensions, dimension->text, &Node::text) > 0;
+        const auto on_both = [&down = on_y](const Node* dimension) {
+            return std::ranges::count(down.dimensions, dimension->text, &Node::text) > 0;
         };
         if (std::ranges::any_of(spatial.dimensions, on_both)) {
             add_loops("spatial", spatial, {{text("axis"), text("X")}});

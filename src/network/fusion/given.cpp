@@ -144,8 +144,8 @@ private:
             refuse("must lie within the loop before it, and the first loop around all the layers");
         if ((outer != nullptr && !outer->aligned) || (!axis.aligned && !around_all))
             refuse("cannot stand here: a loop that moves a window is the last, and passes all the layers");
-        if (std::ranges::any_of(plan.loops, [&](const SharedAxis* other) {
-                return other->dimension(end - 1) == axis.dimensions.back();
+        if (std::ranges::any_of(plan.loops, [&, last = end - 1](const SharedAxis* other) {
+                return other->dimension(last) == axis.dimensions.back();
             }))
             refuse("is the second over that dimension");
         const Count unit = &axis == plan.spread ? plan.instances : 1;
