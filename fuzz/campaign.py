@@ -30,7 +30,7 @@ EXTREMES = ["0", "-1", "65536", "2147483648", "4294967296", "4611686018427387904
 
 def dictionary(target: str) -> str:
     text = "".join(file.read_text() for file in (ROOT / "src").glob(SOURCES.get(target, "input/**/*.cpp")))
-    return "".join(f'"{word}"\n' for word in sorted({*re.findall(r'"([\w.!-]{2,40})"', text), *EXTREMES}))
+    return "".join(f'"{word}"\n' for word in sorted({*re.findall(r'"([\w.!-]{2,40})"', text, re.ASCII), *EXTREMES}))
 
 
 def cpu_seconds() -> float:
