@@ -24,6 +24,8 @@ def shipped(tilebound: Path, scratch: Path) -> list[Case]:
     files: dict[str, list[Path]] = {"architecture": [], "problem": []}
     for line in listed().splitlines():
         name, kind = line.split()[:2]
+        if kind not in files:
+            continue
         files[kind].append(scratch / f"{name}.yaml")
         files[kind][-1].write_text(listed(name))
     return [
