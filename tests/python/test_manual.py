@@ -93,9 +93,9 @@ def test_every_link_leads_somewhere(page):
 def test_every_command_has_an_example_in_its_help_and_every_option_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
     listing = subprocess.run(["tilebound", "--help"], capture_output=True, text=True, check=True).stdout
-    commands = re.findall(r"^  ([a-z]+)  ", listing.split("Subcommands:")[1], re.M)
+    commands = re.findall(r"^  ([a-z]+)  ", listing.lower().split("subcommands:")[1], re.M)
     assert "sweep" in commands
     for command in commands:
         text = subprocess.run(["tilebound", command, "--help"], capture_output=True, text=True, check=True).stdout
-        assert re.search(f"^Examples?:{os.linesep}  tilebound {command} ", text, re.M)
-        assert [option for option in re.findall("^  (--[a-z-]+)", text, re.M) if option not in manual] == []
+        assert re.search(f"^Examples?:{os.linesep} *tilebound {command} ", text, re.M)
+        assert [option for option in re.findall("^(?: {2}| {8})(--[a-z-]+)", text, re.M) if option not in manual] == []

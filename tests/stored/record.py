@@ -26,8 +26,10 @@ def surface():
     Defaults are left out: a release may change one, and its changelog then says so.
     """
     lines = []
-    for command in re.findall(r"^  ([a-z]+)  ", tilebound("--help").split("Subcommands:")[1], re.M):
-        lines += [f"{command} {option}" for option in re.findall(r"^  (-[\w-]+) ", tilebound(command, "--help"), re.M)]
+    for command in re.findall(r"^  ([a-z]+)  ", tilebound("--help").lower().split("subcommands:")[1], re.M):
+        # Newer versions of CLI11 indent a long option further.
+        options = re.findall(r"^(?: {2}| {8})(-[\w-]+) ", tilebound(command, "--help"), re.M)
+        lines += [f"{command} {option}" for option in options]
     for name in tb.__all__:
         member = getattr(tb, name)
         if inspect.isfunction(member):
